@@ -1,0 +1,108 @@
+"""The command line. Exit status: 0 fine, 1 a problem in the course, 2 a wrong call."""
+
+import argparse
+import io
+import os
+import signal
+import sys
+from pathlib import Path
+from typing import NoReturn
+
+from chalkdeck.compute.cache import remove_cache
+from chalkdeck.pipeline import Builder
+from chalkdeck.problems import CourseError
+from chalkdeck.publish.site import PRESENTER, PUBLIC, Site
+
+
+def _course_folder(text: str) -> Path:
+    if not Path(text).is_dir():
+        raise argparse.ArgumentTypeError(
+            f"{text} is not a folder; give the one that holds content/"
+        )
+    return Path(text)
+
+
+def _port(text: str) -> int:
+    if not text.isdecimal() or int(text) > 65535:
+        raise argparse.ArgumentTypeError(f"{text} is not a number from 0 to 65535")
+    return int(text)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="chalkdeck", description="Lecture slides whose numbers are never stale."
+    )
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for action, summary in (
+        (build, "build slides/, and presenter/ if any lesson has notes or solutions"),
+        (serve, "preview the decks, and update them at every save"),
+        (clean, "delete the files that chalkdeck wrote, and its cache"),
+    ):
+        command = commands.add_parser(action.__name__, help=summary, description=summary)
+        command.add_argument(
+            "course", nargs="?", default=".", type=_course_folder, help="its folder (default: here)"
+        )
+        command.set_defaults(action=action)
+        if action is serve:
+            command.add_argument(
+                "--port", type=_port, help="on 127.0.0.1 (default: the first free one from 8000)"
+            )
+    return parser
+
+
+def build(arguments: argparse.Namespace) -> int:
+    builder = Builder(arguments.course.resolve())
+    try:
+        report = builder.build_until_settled()
+    finally:
+        builder.close()
+    report.list_problems()
+    if not report.failed:
+        report.say(f"Built in {report.seconds:.2f} s." if report.rebuilt else "Nothing changed.")
+    for site, purpose in ((PRESENTER, "to teach (S shows your notes)"), (PUBLIC, "for students")):
+        if decks := report.decks.get(site):
+            page = arguments.course.joinpath(site, *decks[: len(decks) == 1], "index.html")
+            report.say(f"Open {page} {purpose}.")
+    return int(report.failed)
+
+
+def serve(arguments: argparse.Namespace) -> int:
+    from chalkdeck.preview.server import preview
+
+    return preview(arguments.course.resolve(), arguments.port)
+
+
+def clean(arguments: argparse.Namespace) -> int:
+    root = arguments.course.resolve()
+    for site in (Site(root, PUBLIC), Site(root, PRESENTER)):
+        site.withdraw(*site.entries)
+    remove_cache(root)
+    print("Deleted the built sites and the cache.")
+    return 0
+
+
+def main(argv: list[str] | None = None) -> int:
+    arguments = _parser().parse_args(argv)
+    try:
+        status: int = arguments.action(arguments)
+    except KeyboardInterrupt:
+        return 130
+    except (CourseError, OSError) as error:
+        print(error, file=sys.stderr)
+        return 1
+    return status
+
+
+def run(argv: list[str] | None = None) -> NoReturn:
+    """`main` as a whole process."""
+    if sys.getfilesystemencoding() != "utf-8":
+        # Under such a locale Python could not even open größe.png.
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    for name in ("SIGTERM", "SIGHUP"):  # Like Ctrl-C, these must end the workers too.
+        if hasattr(signal, name):
+            signal.signal(getattr(signal, name), signal.default_int_handler)
+    status = main(argv)
+    sys.stdout.flush()
+    os._exit(status)  # All is written; Python's tear-down would add a tenth to a quick build.

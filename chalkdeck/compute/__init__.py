@@ -1,0 +1,1 @@
+"""Getting the results of scripts: from the cache, or from worker processes."""

@@ -1,0 +1,109 @@
+"""The cache: one SQLite file, with one entry for each thing that a course has."""
+
+import pickle
+import sqlite3
+import zlib
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any, Literal
+
+FOLDER = ".chalkdeck"
+Owner = Literal["lesson", "script", "course"]
+
+
+class Cache:
+    """While it is open, no other build of the course can start."""
+
+    def __init__(self, root: Path, engine: str, waiting: Callable[[], None]) -> None:
+        self._path = root / FOLDER / "cache.sqlite"
+        self._waiting = waiting
+        if not self._path.parent.is_dir():
+            self._path.parent.mkdir(exist_ok=True)
+            (self._path.parent / ".gitignore").write_text("*\n")
+        # Values may hold the course's own path, so a moved course starts afresh.
+        self._stamp = f"{engine} {root}"
+        try:
+            self._open()
+        except sqlite3.DatabaseError:
+            self._start_over()
+        known = self.get("course", "", "stamp")
+        self.why_empty = "chalkdeck, a package or the course's path changed" if known else None
+        if known == self._stamp:
+            self.why_empty = None
+        else:
+            self._run("DELETE FROM entries")
+            self.put("course", "", "stamp", self._stamp)
+
+    def _open(self) -> None:
+        self._database = sqlite3.connect(self._path, timeout=0.1, isolation_level=None)
+        while True:
+            try:
+                self._database.executescript(
+                    """PRAGMA auto_vacuum = FULL; PRAGMA synchronous = OFF;
+                    PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE;
+                    CREATE TABLE IF NOT EXISTS entries (
+                        kind, owner, name, checksum, data, PRIMARY KEY (kind, owner, name))"""
+                )
+                return
+            except sqlite3.OperationalError as error:
+                if error.sqlite_errorname != "SQLITE_BUSY":
+                    raise
+                self._waiting()
+
+    def _start_over(self) -> None:
+        if hasattr(self, "_database"):
+            self._database.close()
+        self._path.unlink(missing_ok=True)
+        self._open()
+
+    def _run(self, statement: str, *arguments: object) -> list[Any]:
+        # Escaped, because file names need not be valid Unicode.
+        safe = [ascii(a) if isinstance(a, str) else a for a in arguments]
+        try:
+            return self._database.execute(statement, safe).fetchall()
+        except (sqlite3.DatabaseError, UnicodeError):
+            self._start_over()
+            self.put("course", "", "stamp", self._stamp)
+            return self._database.execute(statement, safe).fetchall()
+
+    def get(self, kind: Owner, owner: str, name: str) -> Any:
+        query = "SELECT checksum, data FROM entries WHERE kind = ? AND owner = ? AND name = ?"
+        for checksum, data in self._run(query, kind, owner, name):
+            if isinstance(data, bytes) and _checksum(owner, name, data) == checksum:
+                return pickle.loads(data)
+        return None
+
+    def put(self, kind: Owner, owner: str, name: str, value: object) -> None:
+        data = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
+        row = (kind, owner, name, _checksum(owner, name, data), data)
+        self._run("REPLACE INTO entries VALUES (?, ?, ?, ?, ?)", *row)
+
+    def keep_owners(self, kind: Owner, owners: Iterable[str]) -> None:
+        """Drops the entries of lessons or scripts that are gone."""
+        kept = set(map(ascii, owners))
+        for row, owner in self._run("SELECT rowid, owner FROM entries WHERE kind = ?", kind):
+            if owner not in kept:
+                self._run("DELETE FROM entries WHERE rowid = ?", row)
+
+    def keep_names(self, kind: Owner, owner: str, names: Iterable[str]) -> None:
+        kept = set(map(ascii, names))
+        query = "SELECT rowid, name FROM entries WHERE kind = ? AND owner = ?"
+        for row, name in self._run(query, kind, owner):
+            if name not in kept:
+                self._run("DELETE FROM entries WHERE rowid = ?", row)
+
+    def close(self) -> None:
+        self._run("COMMIT")
+        self._database.close()
+
+
+def _checksum(owner: str, name: str, data: bytes) -> int:
+    return zlib.crc32(data, zlib.crc32(ascii((owner, name)).encode()))
+
+
+def remove_cache(root: Path) -> None:
+    folder = root / FOLDER
+    for name in ("cache.sqlite", ".gitignore"):
+        (folder / name).unlink(missing_ok=True)
+    if folder.is_dir() and not any(folder.iterdir()):
+        folder.rmdir()

@@ -1,0 +1,192 @@
+"""The values and figures of one build: from the cache if still good, else from a worker."""
+
+from collections.abc import Callable, Iterable
+from itertools import product
+
+from chalkdeck.compute.cache import Cache
+from chalkdeck.compute.workers import Run, Workers
+from chalkdeck.course.folder import script_path
+from chalkdeck.inputs import Inputs, Snapshot, merge
+from chalkdeck.problems import CourseError, Mistake, did_you_mean
+from chalkdeck.report import Report
+from chalkdeck.script.jobs import PLAIN, PLOTS, WARM, Drawing, Failure, Job, Picture, Values
+
+Wanted = dict[str, set[Drawing]]
+_WORTH_WARMING = 3  # With fewer figures, a sample drawing costs more than it saves.
+
+
+class Results:
+    def __init__(
+        self,
+        snapshot: Snapshot,
+        cache: Cache,
+        workers: Workers,
+        report: Report,
+        check_interrupt: Callable[[], None],
+    ) -> None:
+        self.snapshot, self.cache, self.workers, self.report = snapshot, cache, workers, report
+        self.check_interrupt = check_interrupt
+        self._values: dict[str, Values | Failure] = {}
+        self._pictures: dict[tuple[str, Drawing], Picture | Failure] = {}
+
+    def request(self, wanted: Wanted) -> None:
+        """Starts whatever is stale, without waiting for it."""
+        runs = [run for script, drawings in wanted.items() if (run := self._plan(script, drawings))]
+        if runs:
+            figures = sum(d is None for run in runs for d in run.job.drawings.values())
+            plots = any(run.job.drawings for run in runs)
+            self.workers.start(WARM if figures >= _WORTH_WARMING else PLOTS if plots else PLAIN)
+        for run in runs:
+            self.workers.submit(run)
+
+    def adopt_runs(self, wanted: Wanted) -> None:
+        """Takes over the runs of an interrupted build, but for those that are outdated."""
+        for run in list(self.workers.runs):
+            reason = self.snapshot.why_outdated(self._reads(run))
+            if reason or run.job.script not in wanted:
+                self.workers.cancel(run)
+                why = reason or "no lesson waits for it"
+                self.report.say(f"cancelled {script_path(run.job.script)}: {why}")
+
+    def is_running(self, script: str) -> bool:
+        return any(not run.done for run in self._runs(script))
+
+    def values(self, script: str, inputs: Inputs) -> Values:
+        if script not in self._values:
+            self.request({script: set()})
+        while script not in self._values:
+            self._wait(lambda: any(run.outcome for run in self._runs(script)))
+            self._values.setdefault(
+                script, next(r.outcome for r in self._runs(script) if r.outcome)
+            )
+        if isinstance(values := self._values[script], Failure):
+            raise CourseError(values.problem)
+        merge(inputs, values.inputs)
+        return values
+
+    def picture(self, script: str, drawing: Drawing, inputs: Inputs) -> str:
+        figures = self.values(script, inputs).figures
+        if drawing.figure not in figures:
+            hint = did_you_mean(drawing.figure, figures, list_all=True)
+            hint = hint or "; mark its function with @figure"
+            raise Mistake(f'{script} has no figure "{drawing.figure}"{hint}')
+        self.request({script: {drawing}})
+        if run := self._run_for(script, drawing):
+            self._wait(lambda: drawing in run.drawn or run.done)
+            self._take(run)
+        picture = self._pictures.get((script, drawing))
+        if picture is None:
+            raise Mistake(
+                f"{script_path(script)} changed or failed when it was run for this figure"
+            )
+        if isinstance(picture, Failure):
+            raise CourseError(picture.problem)
+        merge(inputs, picture.inputs)
+        return picture.svg
+
+    def finish(self) -> None:
+        self._wait(lambda: all(run.done for run in self.workers.runs))
+        self.store_finished()
+
+    def store_finished(self) -> None:
+        for run in [run for run in self.workers.runs if run.done]:
+            self._take(run)
+            self._store(run)
+            self.workers.runs.remove(run)
+
+    def note_reads(self) -> None:
+        """Adds what unfinished runs have read to the facts that the preview watches."""
+        for run in self.workers.runs:
+            self.snapshot.note(self._reads(run))
+
+    def _reads(self, run: Run) -> Inputs:
+        with self.workers.changed:
+            return dict(run.reads)
+
+    def _runs(self, script: str) -> list[Run]:
+        return [run for run in self.workers.runs if run.job.script == script]
+
+    def _run_for(self, script: str, drawing: Drawing) -> Run | None:
+        return next((run for run in self._runs(script) if drawing in run.job.drawings), None)
+
+    def _plan(self, script: str, drawings: Iterable[Drawing]) -> Run | None:
+        known = self._values.get(script)
+        if isinstance(known, Failure):
+            return None
+        reason, cached = None, known
+        if known is None and not self._runs(script):
+            cached = self.cache.get("script", script, "values")
+            reason = self._why_stale(cached, "first run")
+        jobs: dict[Drawing, str | None] = {}
+        for drawing in sorted(drawings):
+            if (script, drawing) in self._pictures or self._run_for(script, drawing):
+                continue
+            if cached and not reason and drawing.figure not in cached.figures:
+                continue
+            picture: Picture | None = self.cache.get("script", script, _entry_name(drawing))
+            why = self._why_stale(picture, f"{drawing.figure} was not drawn yet")
+            if picture and not why and cached and picture.values_digest != cached.digest:
+                why = "its values changed"
+            jobs[drawing] = None if why or not picture else picture.values_digest
+            if picture and not why:
+                self._pictures[script, drawing] = picture
+            reason = reason or why
+        if reason:
+            return Run(Job(str(self.snapshot.root), script, jobs), reason)
+        if cached:
+            self._values[script] = cached
+        return None
+
+    def _why_stale(self, entry: Values | Picture | None, if_absent: str) -> str | None:
+        if entry is None:
+            return self.cache.why_empty or if_absent
+        return self.snapshot.why_stale(entry.inputs)
+
+    def _wait(self, ready: Callable[[], bool]) -> None:
+        while True:
+            with self.workers.changed:
+                if self.workers.changed.wait_for(ready, timeout=0.02):
+                    return
+            self.note_reads()
+            self.check_interrupt()
+            self.report.waiting(self._status())
+
+    def _status(self) -> str:
+        running = [run for run in self.workers.runs if not run.done]
+        names = ", ".join(script_path(run.job.script) for run in running if run.process)
+        figures = sum(len(run.job.drawings) - len(run.drawn) for run in running)
+        return f"running {names or 'scripts'}" + f"; figures to go: {figures}" * bool(figures)
+
+    def _take(self, run: Run) -> None:
+        script = run.job.script
+        with self.workers.changed:
+            if run.outcome:
+                self._values.setdefault(script, run.outcome)
+            for drawing, result in run.drawn.items():
+                if isinstance(result, Picture | Failure):
+                    self._pictures[script, drawing] = result
+                elif (script, drawing) not in self._pictures:  # Planned by an interrupted build.
+                    if picture := self.cache.get("script", script, _entry_name(drawing)):
+                        self.snapshot.note(picture.inputs)
+                        self._pictures[script, drawing] = picture
+
+    def _store(self, run: Run) -> None:
+        script, values = run.job.script, run.outcome
+        pictures = [result for result in run.drawn.values() if isinstance(result, Picture)]
+        self.snapshot.note(run.reads)
+        if not isinstance(values, Values):
+            return
+        drew = ", ".join(sorted({picture.drawing.figure for picture in pictures}))
+        self.report.say(f"ran {script_path(script)}{f', drew {drew}' * bool(drew)}: {run.reason}")
+        variants = product(values.figures, (False, True), ".,")
+        names = [_entry_name(Drawing(*variant)) for variant in variants]
+        self.cache.keep_names("script", script, ["values", *names])
+        entries: list[tuple[str, Values | Picture]] = [("values", values)]
+        for name, entry in entries + [(_entry_name(p.drawing), p) for p in pictures]:
+            # Check again: the author may have saved mid-run.
+            if not self.snapshot.why_outdated(entry.inputs):
+                self.cache.put("script", script, name, entry)
+
+
+def _entry_name(drawing: Drawing) -> str:
+    return " ".join(map(str, drawing))

@@ -1,0 +1,1 @@
+"""Reading a course: its files, its settings, and the structure of a lesson."""

@@ -1,0 +1,135 @@
+"""Where a code span, a formula, a comment or a Jinja tag ends."""
+
+import re
+from typing import NamedTuple
+
+from chalkdeck.problems import Mistake
+
+# Longer than any real span. It keeps the search for a closer from growing with the lesson.
+_MAX_INLINE, _MAX_DISPLAY = 2_000, 20_000
+
+_STRING = r"""(?:"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+')"""
+_BRACES = rf"\{{(?:{_STRING}|[^{{}}]|\{{[^{{}}]*+\}})*+\}}"
+TAG = re.compile(
+    rf"\{{\{{(?:{_STRING}|{_BRACES}|(?!\n\s*\n)[^{{}}])*+\}}\}}"
+    rf"|\{{%(?:{_STRING}|(?!%\}}|\{{%|\n\s*\n)(?s:.))*+%\}}"
+)
+# Only spaced marks count in TeX, where {{n}} is a group and {% starts a comment.
+TAG_IN_MATH = re.compile(
+    rf"\{{\{{\s(?:{_STRING}|[^{{}}\\])++(?<=\s)\}}\}}"
+    r"|\{%-? +(?:end)?(?:for|if|elif|else|set)\b.*?%\}"
+)
+
+# A line that starts a new block ends any inline span, so a stray ` or $ cannot swallow notes.
+_NEW_BLOCK = r"\n[ \t>]*(?::::|#{1,6} |---+[ \t]*$|```|~~~|\. \. \.|<aside|<!--"
+_ENDS_DISPLAY = re.compile(_NEW_BLOCK + ")", re.M)
+_ENDS_PARAGRAPH = re.compile(_NEW_BLOCK + "|$)", re.M)
+_ENDS_INLINE = re.compile(_NEW_BLOCK + r"|$|[-*+] |1[.)] |\|)", re.M)
+_CLOSERS = {"$$": "$$", "\\[": "\\]", "\\(": "\\)"}
+_DOLLAR_OR_BRACE = re.compile(r"\\.|[${}`]|<!--|<aside", re.S)
+_COMMENT = re.compile(r"<!--(?:-?>|(.*?)--!?>)", re.S)
+
+
+class Span(NamedTuple):
+    content: str
+    end: int
+
+
+def _limit(text: str, start: int, boundary: re.Pattern[str], longest: int) -> int:
+    found = boundary.search(text, start, start + longest)
+    return found.start() if found else min(start + longest, len(text))
+
+
+def _starts_line(text: str, position: int) -> bool:
+    return not text[max(0, position - 80) : position].rpartition("\n")[2].strip(" \t>")
+
+
+def code_span(text: str, start: int, ticks: str) -> Span | None:
+    begin = start + len(ticks)
+    limit = _limit(text, begin, _ENDS_INLINE, _MAX_INLINE)
+    if not (closer := re.compile(f"(?<!`){ticks}(?!`)").search(text, begin, limit)):
+        return None
+    code = re.sub(r"\n[ \t>]*", " ", text[begin : closer.start()])
+    return Span(code[1:-1] if code.strip() and code[0] == code[-1] == " " else code, closer.end())
+
+
+def comment(text: str, start: int) -> Span:
+    if not (found := _COMMENT.match(text, start)):
+        raise Mistake("this comment has no closing -->")
+    return Span(found[1] or "", found.end())
+
+
+def without_comments(html: str) -> str:
+    return _COMMENT.sub("", html)
+
+
+def raw_element(text: str, start: int, name: str) -> Span:
+    if not (closer := re.compile(rf"</{name}\s*>", re.I).search(text, start)):
+        raise Mistake(f"this <{name}> has no closing </{name}>")
+    return Span(without_comments(text[start : closer.end()]), closer.end())
+
+
+def math(text: str, start: int, opener: str) -> Span | None:
+    if opener == "$":
+        return _dollar_math(text, start + 1)
+    if opener in _CLOSERS:
+        return _delimited_math(text, start, opener)
+    if len(opener) > 2 and _starts_line(text, start):
+        return (_environment if opener == "\\begin{" else _definition)(text, start)
+    return None
+
+
+def _dollar_math(text: str, begin: int) -> Span | None:
+    """Pandoc's rule: no space just inside either dollar, and no digit after the second."""
+    if not text[begin : begin + 1].strip():
+        return None
+    limit = _limit(text, begin, _ENDS_INLINE, _MAX_INLINE)
+    if text[begin] == "`":  # GitHub's other spelling.
+        end = text.find("`$", begin + 1, limit)
+        return Span(text[begin + 1 : end], end + 2) if end > 0 else None
+    depth, unbalanced = 0, None
+    for mark in _DOLLAR_OR_BRACE.finditer(text, begin, limit):
+        if mark[0] == "$":
+            closes = (
+                text[mark.start() - 1].strip() and not text[mark.end() : mark.end() + 1].isdigit()
+            )
+            span = Span(text[begin : mark.start()], mark.end()) if closes else None
+            if depth <= 0:
+                return span
+            # Inside braces it may open math within \text. If not, KaTeX names the fault.
+            unbalanced = unbalanced or span
+        elif mark[0][0] in "`<" and depth <= 0:
+            return None
+        depth += (mark[0] == "{") - (mark[0] == "}")
+    return unbalanced
+
+
+def _delimited_math(text: str, start: int, opener: str) -> Span | None:
+    begin, closer = start + 2, _CLOSERS[opener]
+    alone = _starts_line(text, start) and not text[begin : begin + 80].partition("\n")[0].strip()
+    limit = _limit(text, begin, _ENDS_DISPLAY if alone else _ENDS_PARAGRAPH, _MAX_DISPLAY)
+    for mark in re.compile(r"\\.|\$\$", re.S).finditer(text, begin, limit):
+        if mark[0] == closer:
+            return Span(text[begin : mark.start()], mark.end())
+    if alone or (opener == "$$" and _starts_line(text, start)):
+        raise Mistake(f"this formula has no closing {closer}")
+    return None
+
+
+def _environment(text: str, start: int) -> Span:
+    name = text[start + len("\\begin{") : start + 50].partition("}")[0]
+    closer = f"\\end{{{name}}}"
+    end = text.find(closer, start, _limit(text, start, _ENDS_DISPLAY, _MAX_DISPLAY))
+    if end < 0:
+        raise Mistake(f"this formula has no closing {closer}")
+    return Span(text[start : end + len(closer)], end + len(closer))
+
+
+def _definition(text: str, start: int) -> Span:
+    """A \\newcommand outside math runs to the end of the line on which its braces close."""
+    depth, limit = 0, _limit(text, start, _ENDS_PARAGRAPH, _MAX_DISPLAY)
+    for mark in re.compile(r"\\.|[{}\n]|<!--").finditer(text, start, limit):
+        depth += (mark[0] == "{") - (mark[0] == "}")
+        if mark[0] in ("\n", "<!--") and depth <= 0:
+            return Span(text[start : mark.start()], mark.start())
+    return Span(text[start:limit], limit)

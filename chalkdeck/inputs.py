@@ -1,0 +1,202 @@
+"""What a result was made from, as facts that can be checked again.
+
+A cached result is good exactly while every fact that it was made from has the same digest.
+"""
+
+import os
+import stat
+import sys
+import time
+from hashlib import sha256
+from pathlib import Path
+from typing import Literal
+
+Kind = Literal["file", "exists", "list", "code", "env", "date", "always"]
+# Kind, subject, and for "code" the part of the script (see outline.py).
+Fact = tuple[Kind, str, str]
+Inputs = dict[Fact, str]
+# By path: the file's digest, and the digest of each part.
+Outlines = dict[str, tuple[str, dict[str, str]]]
+
+MISSING, FOLDER, FILE = "missing", "folder", "file"
+ENGINE = Path(__file__).resolve().parent
+
+# Coarser than any file system's clock: a file older than this cannot change and keep its times.
+_SETTLED_NS = 3 * 10**9
+_settled: dict[str, tuple[tuple[int, ...], str]] = {}
+
+
+def digest(data: bytes) -> str:
+    return sha256(data).hexdigest()[:32]
+
+
+def file_digest(path: str | Path) -> str:
+    """Reads the content, unless this process has read it before and it had long been at rest."""
+    try:
+        status = os.stat(path)
+        if not stat.S_ISREG(status.st_mode):
+            return FOLDER if stat.S_ISDIR(status.st_mode) else "special"
+        identity = (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+        if (known := _settled.get(str(path))) and known[0] == identity:
+            return known[1]
+        at_rest = time.time_ns() - max(identity[2:]) > _SETTLED_NS
+        hasher = sha256()
+        with open(path, "rb", buffering=0) as file:
+            while chunk := file.read(min(status.st_size + 1, 1 << 20)):
+                hasher.update(chunk)
+    except (OSError, ValueError):
+        return MISSING
+    if at_rest:
+        _settled[str(path)] = identity, hasher.hexdigest()[:32]
+    return hasher.hexdigest()[:32]
+
+
+def merge(inputs: Inputs, more: Inputs) -> None:
+    for fact, seen in more.items():
+        if inputs.setdefault(fact, seen) != seen:
+            inputs["always", f"{fact[1]} changed during the last build", ""] = ""
+
+
+def part_digests(source: bytes) -> dict[str, str]:
+    from chalkdeck import outline
+
+    try:
+        parts = outline.parts(source, outline.parse(source))
+    except (SyntaxError, ValueError, RecursionError):
+        return {outline.SHARED: digest(source)}
+    return {name: digest(text.encode()) for name, text in parts.items()}
+
+
+class Snapshot:
+    """The course as one build sees it: each fact is looked up once."""
+
+    def __init__(self, root: Path, outlines: Outlines | None = None) -> None:
+        self.root = root
+        self.outlines = {} if outlines is None else outlines
+        self.seen: Inputs = {}
+
+    def again(self) -> "Snapshot":
+        return Snapshot(self.root, self.outlines)
+
+    def observe(self, fact: Fact) -> str:
+        if fact not in self.seen:
+            self.seen[fact] = self.look(fact)
+        return self.seen[fact]
+
+    def note(self, inputs: Inputs) -> None:
+        """Adds what was read elsewhere. A fact seen in two states outdates the whole build."""
+        for fact, seen in inputs.items():
+            if self.seen.setdefault(fact, seen) != seen:
+                self.seen[fact] = "torn"
+
+    def look(self, fact: Fact) -> str:
+        kind, subject, part = fact
+        path = os.path.join(self.root, subject)
+        match kind:
+            case "file":
+                return file_digest(path)
+            case "exists":
+                return FOLDER if os.path.isdir(path) else FILE if os.path.exists(path) else MISSING
+            case "list":
+                return _listing_digest(_entries(path))
+            case "code":
+                return self.parts(subject).get(part, MISSING)
+            case "env":
+                return digest(ascii(os.environ.get(subject)).encode())
+            case "date":
+                return time.strftime("%Y-%m-%d")
+            case "always":
+                return "never the same"
+
+    def parts(self, path: str) -> dict[str, str]:
+        current = self.observe(("file", path, ""))
+        if self.outlines.get(path, ("",))[0] != current:
+            try:
+                source = (self.root / path).read_bytes()
+            except OSError:
+                return {}
+            self.outlines[path] = digest(source), part_digests(source)
+        return self.outlines[path][1]
+
+    def why_stale(self, inputs: Inputs) -> str | None:
+        for fact, before in inputs.items():
+            if (now := self.observe(fact)) != before:
+                return _describe_change(fact, before, now)
+        return None
+
+    def why_outdated(self, inputs: Inputs) -> str | None:
+        """What has changed since these inputs were read, looking afresh."""
+        return self.again().why_stale({f: d for f, d in inputs.items() if f[0] != "always"})
+
+    def read(self, path: str, inputs: Inputs) -> bytes:
+        """The file's bytes, which join `inputs`, as does its absence."""
+        fact: Fact = ("file", path, "")
+        try:
+            data = (self.root / path).read_bytes()
+        except OSError:
+            inputs[fact] = self.observe(fact)
+            raise
+        merge(inputs, {fact: digest(data)})
+        self.note({fact: inputs[fact]})
+        return data
+
+    def is_file(self, path: str, inputs: Inputs) -> bool:
+        fact: Fact = ("exists", path, "")
+        return inputs.setdefault(fact, self.observe(fact)) == FILE
+
+    def names(self, folder: str) -> list[str]:
+        """What a folder holds. The names of folders end in a slash."""
+        entries = _entries(self.root / folder)
+        self.seen.setdefault(("list", folder, ""), _listing_digest(entries))
+        return entries or []
+
+    def files_under(self, folder: str, skip: tuple[str, ...] = (".",)) -> list[str]:
+        """Paths of the files below a folder, without names that start with any of `skip`."""
+        found: list[str] = []
+        here = (self.root / folder).resolve()
+        for name in self.names(folder):
+            path = f"{folder}/{name.rstrip('/')}"
+            if name.startswith(skip):
+                continue
+            if not name.endswith("/"):
+                found.append(path)
+            elif not here.is_relative_to((self.root / path).resolve()):  # A link back up loops.
+                found += self.files_under(path, skip)
+        return found
+
+
+def _entries(folder: str | Path) -> list[str] | None:
+    try:
+        with os.scandir(folder) as entries:
+            return sorted(e.name + "/" * e.is_dir() for e in entries if e.name != "__pycache__")
+    except (OSError, ValueError):
+        return None
+
+
+def _listing_digest(entries: list[str] | None) -> str:
+    return MISSING if entries is None else digest(ascii(entries).encode())
+
+
+def _describe_change(fact: Fact, before: str, now: str) -> str:
+    kind, subject, part = fact
+    if kind == "always":
+        return subject
+    if kind == "date":
+        return "the date changed"
+    if kind == "env":
+        return f"the variable {subject} changed"
+    what = f"{part}() in {subject}" if part else subject
+    if MISSING in (before, now):
+        return f"{what} {'appeared' if before == MISSING else 'is gone'}"
+    return f"the files in {what} changed" if kind == "list" else f"{what} changed"
+
+
+def installation() -> str:
+    """A digest of Python, the installed packages' versions and chalkdeck's own code."""
+    described = [sys.version]
+    for folder in sorted({path for path in sys.path if path.endswith("-packages")}):
+        described += [name for name in _entries(folder) or [] if "-info" in name]
+    for folder, subfolders, files in os.walk(ENGINE):
+        subfolders[:] = sorted(set(subfolders) - {"__pycache__"})
+        described += [file_digest(os.path.join(folder, name)) for name in sorted(files)]
+    return digest(ascii(described).encode())

@@ -1,0 +1,306 @@
+"""A build: read, compute, render, publish, for whatever is stale.
+
+Imports are made where they are needed: loading Jinja takes longer than a build with nothing to do.
+"""
+
+from collections.abc import Callable
+from contextlib import ExitStack
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from chalkdeck.compute.cache import Cache, Owner
+from chalkdeck.course.folder import CONTENT, require_course, survey
+from chalkdeck.inputs import Inputs, Outlines, Snapshot, installation, merge
+from chalkdeck.problems import CourseError, Place, Problem
+from chalkdeck.publish.site import PRESENTER, PUBLIC, Entry, Site
+from chalkdeck.report import Report
+
+if TYPE_CHECKING:
+    from chalkdeck.compute.results import Results, Wanted
+    from chalkdeck.compute.workers import Workers
+    from chalkdeck.course.settings import Settings
+    from chalkdeck.render.sources import Sources
+    from chalkdeck.render.theme import Theme
+
+# Owners of files beside the lessons, whose names cannot start with an underscore.
+ASSETS, INDEX = "_assets", "_index"
+_ATTEMPTS = 3
+
+
+class Record(NamedTuple):
+    """How a lesson, the index or the assets were last made."""
+
+    inputs: Inputs
+    entries: dict[str, Entry | None]  # By site.
+    warnings: tuple[Problem, ...] = ()
+
+
+class Builder:
+    """Builds a course, once or again and again."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.engine = installation()
+        self.snapshot = Snapshot(root)
+        # For the preview: the first raises to abandon a build, the second hears of each new deck.
+        self.check_interrupt: Callable[[], None] = lambda: None
+        self.published: Callable[[], None] = lambda: None
+
+    @cached_property
+    def workers(self) -> "Workers":
+        from chalkdeck.compute.workers import Workers
+
+        return Workers()
+
+    @property
+    def has_runs(self) -> bool:
+        return "workers" in vars(self) and bool(self.workers.runs)
+
+    def close(self) -> None:
+        if self.has_runs:
+            self.workers.close()
+
+    def why_outdated(self) -> str | None:
+        return self.snapshot.why_outdated(self.snapshot.seen)
+
+    def build_until_settled(self) -> Report:
+        """Builds again if the author saved meanwhile, so that no deck mixes old and new."""
+        for _ in range(_ATTEMPTS):
+            report = self.build()
+            if not report.rebuilt or not (reason := self.why_outdated()):
+                break
+            report.say(f"building again: {reason}")
+        return report
+
+    def build(self) -> Report:
+        report = Report()
+        try:
+            require_course(self.root)
+            with ExitStack() as finishing:
+                _Build(self, report, finishing).run()
+        except CourseError as error:
+            for problem in error.problems:
+                report.add(problem)
+        except OSError as error:
+            report.add(_trouble_with_file(error, self.root))
+        return report
+
+
+def _trouble_with_file(error: OSError, root: Path) -> Problem:
+    file = Path(error.filename or root)
+    name = file.relative_to(root).as_posix() if file.is_relative_to(root) else str(file)
+    return Problem(Place(name), f"cannot be written: {error.strerror or error}")
+
+
+class _Build:
+    def __init__(self, builder: Builder, report: Report, finishing: ExitStack) -> None:
+        self.builder, self.report, self.finishing = builder, report, finishing
+        self.cache = Cache(builder.root, builder.engine, self.wait_for_other_build)
+        finishing.callback(self.cache.close)
+        outlines: Outlines = self.cache.get("course", "", "outlines") or {}
+        self.snapshot = builder.snapshot = Snapshot(builder.root, dict(outlines))
+        finishing.callback(self.store_outlines, outlines)
+        self.public, self.presenter = Site(builder.root, PUBLIC), Site(builder.root, PRESENTER)
+        finishing.callback(self.public.settle)
+        finishing.callback(self.presenter.settle)
+        self.course = survey(self.snapshot)
+        self.failed: set[str] = set()
+
+    def run(self) -> None:
+        lessons = self.course.lessons
+        for problem in self.course.problems:
+            self.report.add(problem)
+        if not lessons:
+            self.report.add(Problem(Place(CONTENT), "there is no lesson here; add a Markdown file"))
+        for site in (self.public, self.presenter):
+            site.withdraw(*site.entries.keys() - lessons.keys() - {ASSETS, INDEX})
+        had_presenter = self.wants_presenter()
+        self.build_lessons(had_presenter)
+        if self.wants_presenter() and not had_presenter:
+            self.build_lessons(True)  # The first notes bring every other deck into presenter/.
+        if not self.wants_presenter():
+            self.presenter.withdraw(*self.presenter.entries)
+        if "results" in vars(self):
+            self.results.finish()
+        self.publish_assets()
+        self.publish_index()
+        self.cache.keep_owners("lesson", lessons.values())
+        self.cache.keep_owners("script", self.course.scripts)
+        self.report.decks = {
+            site.name: [name for name in lessons if name in site.entries] for site in self.sites()
+        }
+
+    def build_lessons(self, with_presenter: bool) -> None:
+        sites = [self.public, self.presenter] if with_presenter else [self.public]
+        stale = {
+            name: reason
+            for name, path in self.course.lessons.items()
+            if name not in self.failed and (reason := self.why_stale("lesson", path, name, sites))
+        }
+        if not stale and not self.builder.has_runs:
+            return
+        self.report.rebuilt = True
+        read = {name: sources for name in stale if (sources := self.read(name))}
+        wanted = {name: sources.forecast(self.course.scripts) for name, sources in read.items()}
+        self.compute(list(wanted.values()))
+        self.publish_assets()
+        # A lesson that waits for no script should not queue behind one that does.
+        order = sorted(read, key=lambda name: any(map(self.results.is_running, wanted[name])))
+        for count, name in enumerate(order, 1):
+            self.builder.check_interrupt()
+            if self.render_and_publish(read.pop(name), with_presenter):
+                progress = f"[{count}/{len(order)}] " * (len(order) > 1)
+                self.report.say(f"{progress}built {self.course.lessons[name]}: {stale[name]}")
+                self.builder.published()
+
+    def read(self, name: str) -> "Sources | None":
+        from chalkdeck.course.lesson import read_lesson
+        from chalkdeck.course.settings import Settings
+        from chalkdeck.render.sources import Sources
+
+        settings, inputs, problems = self.course_settings
+        try:
+            lesson = read_lesson(
+                self.snapshot, self.course.lessons[name], settings or Settings(), inputs
+            )
+        except CourseError as error:
+            self.fail(name, (*problems, *error.problems))
+            return None
+        # What is no longer meant to be public goes even if the lesson cannot be built.
+        before = self.public.entries.get(name)
+        was_released = before and before.card and before.card["public_solutions"]
+        if lesson.settings.draft or (was_released and lesson.settings.solutions != "public"):
+            self.public.withdraw(name)
+        if problems:
+            self.fail(name, (*problems, *lesson.problems))
+            return None
+        return Sources(lesson, self.snapshot)
+
+    def compute(self, forecasts: list["Wanted"]) -> None:
+        wanted: Wanted = {}
+        for forecast in forecasts:
+            for script, drawings in forecast.items():
+                wanted.setdefault(script, set()).update(drawings)
+        if "results" not in vars(self):
+            self.results.adopt_runs(wanted)
+        self.results.request(wanted)
+
+    def render_and_publish(self, sources: "Sources", with_presenter: bool) -> bool:
+        from chalkdeck.compute.memo import Memo
+        from chalkdeck.render.lesson import render_lesson
+
+        lesson = sources.lesson
+        memo = Memo(self.cache, "lesson", lesson.path)
+        try:
+            deck = render_lesson(sources, self.course, self.theme, self.results, memo)
+            public = Entry.of(deck.public, deck.card) if deck.public else None
+            presenter = Entry.of(deck.presenter, deck.card, deck.has_private_parts)
+            if public and deck.public:
+                self.public.write(lesson.name, public, deck.public)
+            if with_presenter or presenter.private:
+                self.presenter.write(lesson.name, presenter, deck.presenter)
+        except CourseError as error:
+            self.fail(lesson.name, error.problems, draft=lesson.settings.draft)
+            return False
+        memo.save()
+        merge(lesson.inputs, self.theme.inputs)
+        record = Record(
+            lesson.inputs, {PUBLIC: public, PRESENTER: presenter}, tuple(lesson.problems)
+        )
+        self.cache.put("lesson", lesson.path, "record", record)
+        for warning in record.warnings:
+            self.report.add(warning)
+        return True
+
+    def publish_assets(self) -> None:
+        for site in self.sites():
+            if self.why_stale("course", ASSETS + site.name, ASSETS, [site]):
+                files = self.theme.assets(presenter=site is self.presenter)
+                self.publish_shared(site, ASSETS, files, self.theme.inputs)
+
+    def publish_index(self) -> None:
+        for site in self.sites():
+            cards = [entry.card for _, entry in sorted(site.entries.items()) if entry.card]
+            same_lessons = self.cache.get("course", INDEX + site.name, "cards") == cards
+            if same_lessons and not self.why_stale("course", INDEX + site.name, INDEX, [site]):
+                continue
+            from chalkdeck.course.settings import Settings
+            from chalkdeck.render.page import render_index
+
+            settings, inputs, problems = self.course_settings
+            if problems and same_lessons:
+                continue
+            page = render_index(self.theme, settings or Settings(), cards, site is self.presenter)
+            self.publish_shared(site, INDEX, {"index.html": page}, inputs | self.theme.inputs)
+            self.cache.put("course", INDEX + site.name, "cards", cards)
+
+    def publish_shared(
+        self, site: Site, owner: str, files: dict[str, bytes], inputs: Inputs
+    ) -> None:
+        site.write(owner, entry := Entry.of(files), files)
+        self.cache.put("course", owner + site.name, "record", Record(inputs, {site.name: entry}))
+
+    def why_stale(self, kind: Owner, key: str, owner: str, sites: list[Site]) -> str | None:
+        record: Record | None = self.cache.get(kind, key, "record")
+        if record is None:
+            return self.cache.why_empty or "first build"
+        if reason := self.snapshot.why_stale(record.inputs):
+            return reason
+        private = record.entries.get(PRESENTER)
+        for site in {*sites, self.presenter} if private and private.private else sites:
+            if reason := site.why_not_holding(owner, record.entries[site.name]):
+                return reason
+        for warning in record.warnings:
+            self.report.add(warning)
+        return None
+
+    def fail(self, name: str, problems: tuple[Problem, ...], *, draft: bool = False) -> None:
+        self.failed.add(name)
+        for problem in problems:
+            self.report.add(problem, lesson=name, fails=not draft)
+        kept = name in self.public.entries or name in self.presenter.entries
+        outcome = "keeps its last good deck" if kept else "was not built"
+        self.report.outcomes.append(f"{self.course.lessons[name]}{' (a draft)' * draft} {outcome}.")
+
+    def wants_presenter(self) -> bool:
+        return any(entry.private for entry in self.presenter.entries.values())
+
+    def sites(self) -> list[Site]:
+        return [self.public, self.presenter] if self.wants_presenter() else [self.public]
+
+    @cached_property
+    def course_settings(self) -> tuple["Settings | None", Inputs, tuple[Problem, ...]]:
+        from chalkdeck.course.lesson import read_course
+
+        inputs: Inputs = {}
+        try:
+            return read_course(self.snapshot, inputs), inputs, ()
+        except CourseError as error:
+            return None, inputs, error.problems
+
+    @cached_property
+    def theme(self) -> "Theme":
+        from chalkdeck.render.theme import Theme
+
+        return Theme(self.snapshot, self.cache)
+
+    @cached_property
+    def results(self) -> "Results":
+        from chalkdeck.compute.results import Results
+
+        builder = self.builder
+        results = Results(
+            self.snapshot, self.cache, builder.workers, self.report, builder.check_interrupt
+        )
+        self.finishing.callback(results.store_finished)
+        return results
+
+    def wait_for_other_build(self) -> None:
+        self.report.waiting("waiting for another build of this course")
+
+    def store_outlines(self, before: Outlines) -> None:
+        if self.snapshot.outlines != before:
+            root = self.builder.root
+            kept = {p: o for p, o in self.snapshot.outlines.items() if (root / p).is_file()}
+            self.cache.put("course", "", "outlines", kept)

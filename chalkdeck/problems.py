@@ -1,0 +1,54 @@
+"""What is wrong with a course, and where."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+
+class Place(NamedTuple):
+    file: str
+    line: int = 0
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}" if self.line else self.file
+
+    def down(self, lines: int) -> "Place":
+        return Place(self.file, self.line + lines)
+
+
+class Problem(NamedTuple):
+    place: Place
+    message: str
+    detail: str = ""
+    warning: bool = False
+
+    def __str__(self) -> str:
+        headline = f"{self.place}: {'warning: ' if self.warning else ''}{self.message}"
+        return "\n    ".join([headline, *self.detail.splitlines()])
+
+
+class CourseError(Exception):
+    """Problems that stop the work in hand."""
+
+    def __init__(self, *problems: Problem) -> None:
+        super().__init__("\n".join(map(str, problems)))
+        self.problems = problems
+
+
+class Mistake(Exception):
+    """A problem whose place only the caller knows."""
+
+
+def error_at(place: Place, message: str) -> CourseError:
+    return CourseError(Problem(place, message))
+
+
+def did_you_mean(name: object, known: Iterable[object], *, list_all: bool = False) -> str:
+    """The end of a message about an unknown name."""
+    from difflib import get_close_matches
+
+    spellings = {str(word).casefold(): str(word) for word in known}
+    if close := get_close_matches(str(name).casefold(), spellings, n=1):
+        return f'; did you mean "{spellings[close[0]]}"?'
+    if list_all and 0 < len(spellings) <= 30:
+        return f"; choose from {', '.join(spellings.values())}"
+    return ""

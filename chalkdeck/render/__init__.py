@@ -1,0 +1,1 @@
+"""Turning a lesson and the results of its scripts into pages."""

@@ -1,0 +1,229 @@
+"""Running a lesson's Jinja: values, loops, includes and claims."""
+
+import marshal
+import traceback
+from collections.abc import Callable, Iterable, MutableMapping
+from functools import partial
+from typing import Any
+
+from jinja2 import BaseLoader, Environment, StrictUndefined, Template, TemplateNotFound
+from jinja2 import TemplateRuntimeError, pass_context
+from markupsafe import Markup
+
+from chalkdeck.compute.memo import Memo
+from chalkdeck.compute.results import Results
+from chalkdeck.course.folder import script_path
+from chalkdeck.course.pieces import BLOCK, MARKS, Code, RawHtml
+from chalkdeck.course.scan import scan
+from chalkdeck.problems import CourseError, Mistake, Place, Problem, did_you_mean
+from chalkdeck.render import listing, tables
+from chalkdeck.render.compiling import LessonCodeGenerator, compile_tags, tag_index
+from chalkdeck.render.lookup import Lookup, Script
+from chalkdeck.render.numbers import NumberFormats, round_half_away
+from chalkdeck.render.showing import Shown, Tex, show, usable
+from chalkdeck.render.sources import Sources
+from chalkdeck.values import TableData
+
+MAX_CHARACTERS = 20_000_000
+MAX_STEPS = 500_000
+
+
+class _TooLong(BaseException):
+    """Not an Exception, so that it ends the whole expansion and not just one value."""
+
+
+class _Loader(BaseLoader):
+    def load(
+        self, environment: Any, name: str, globals: MutableMapping[str, Any] | None = None
+    ) -> Template:
+        template: Template = environment.load_source(name, globals or {})
+        return template
+
+
+class Expander(Environment):
+    """One lesson's Jinja environment. Each value that it prints becomes a token."""
+
+    code_generator_class = LessonCodeGenerator
+
+    def __init__(
+        self, sources: Sources, scripts: frozenset[str], results: Results, memo: Memo
+    ) -> None:
+        super().__init__(
+            loader=_Loader(),
+            autoescape=True,  # So that a macro's output is Markup, and is not taken for a value.
+            optimized=False,
+            auto_reload=False,
+            keep_trailing_newline=True,
+            undefined=self._undefined_class(scripts),
+        )
+        self.sources, self.memo = sources, memo
+        self.pieces, self.inputs = sources.pieces, sources.lesson.inputs
+        self.problems = sources.lesson.problems
+        self.formats = NumberFormats(sources.lesson.settings.decimal)
+        self.place = sources.lesson.start
+        self._lookup = Lookup()
+        self._characters = self._steps = 0
+        self.filters |= {name: partial(_each, f) for name, f in self.formats.filters.items()}
+        self.filters |= {
+            "round": partial(_each, round_half_away),
+            "string": lambda value: self._join([value]),
+            "join": self._join,
+            "markdown": self._markdown,
+            "safe": self._markdown,
+            "tex": lambda value: Tex(show(value, self.formats).text),
+        }
+        # The code generator handles these. Asking for the context stops Jinja from folding them.
+        self.filters |= dict.fromkeys(
+            ("_literal", "_output", "_condition"), pass_context(lambda: 0)
+        )
+        del self.filters["random"], self.globals["lipsum"]  # Two builds must give the same bytes.
+        run = partial(results.values, inputs=self.inputs)
+        self.globals |= {"claim": _claim, "listing": self._listing, "range": _range}
+        self.globals |= {name: Script(name, run) for name in scripts}
+
+    def expand(self, name: str) -> str:
+        """A file or a setting of the sources, as marked text. Empty if it cannot be run at all."""
+        try:
+            return self.get_template(name).render()
+        except _TooLong:
+            message = (
+                "this lesson expands past the limit of 20 MB or 500,000 steps; check its loops"
+            )
+            self.problems.append(Problem(self.place, message))
+        except Exception as error:
+            for frame in traceback.extract_tb(error.__traceback__):
+                if frame.filename.startswith("lesson:"):
+                    self._move_to(frame.filename[7:], tag_index(frame.lineno or 0))
+            self._record(error, "")
+        raise CourseError(*self.problems)
+
+    def getattr(self, obj: Any, attribute: str) -> Any:
+        return self._lookup.member(obj, attribute)
+
+    def getitem(self, obj: Any, argument: Any) -> Any:
+        return self._lookup.member(obj, argument)
+
+    def join_path(self, template: str, parent: str) -> str:
+        try:
+            return self.sources.find(template, parent)
+        except Mistake as mistake:
+            raise TemplateNotFound(template, str(mistake)) from None
+
+    def load_source(self, name: str, globals: MutableMapping[str, Any]) -> Template:
+        tags = self.sources.scanned(name).tags
+        source = [tag.source for tag in tags]
+        code, faults = self.memo(("jinja", name, *source), lambda: compile_tags(self, name, source))
+        problems = [Problem(tags[index].place, message) for index, message in faults]
+        if code is None:
+            raise CourseError(*problems)
+        self.problems += problems
+        return Template.from_code(self, marshal.loads(code), globals)
+
+    def literal(self, name: str, index: int) -> Markup:
+        text = self.sources.scanned(name).literals[index]
+        self._spend(len(text))
+        return Markup(text)
+
+    def output(self, name: str, index: int, evaluate: Callable[[], Any]) -> Markup:
+        source = self._move_to(name, index)
+        try:
+            return self._token(evaluate())
+        except RecursionError:
+            raise
+        except Exception as error:
+            self._record(error, source)
+            return Markup(self.pieces.token(Shown("?", "?")))
+
+    def condition(self, name: str, index: int, evaluate: Callable[[], Any]) -> Any:
+        source = self._move_to(name, index)
+        try:
+            return evaluate()
+        except RecursionError:
+            raise
+        except Exception as error:
+            self._record(error, source)
+            return ()
+
+    def _spend(self, characters: int) -> None:
+        self._characters += characters
+        self._steps += 1
+        if self._characters > MAX_CHARACTERS or self._steps > MAX_STEPS:
+            raise _TooLong
+
+    def _move_to(self, name: str, index: int) -> str:
+        tags = self.sources.scanned(name).tags
+        source, self.place = tags[min(index, len(tags) - 1)] if tags else ("", self.place)
+        return source
+
+    def _record(self, error: Exception, source: str) -> None:
+        if isinstance(error, CourseError):
+            self.problems += error.problems
+            return
+        if isinstance(error, RecursionError):
+            message = "an include or a macro here uses itself without end"
+        elif isinstance(error, TemplateRuntimeError | TemplateNotFound):
+            message = error.message or ""
+        else:
+            message = f"{source}: {error}".removeprefix(": ")
+        self.problems.append(Problem(self.place, message))
+
+    def _token(self, value: Any) -> Markup:
+        if isinstance(value, Markup):
+            return value
+        if isinstance(value, TableData):
+            html = tables.table_html(value, self.formats, self._markdown)
+            self._spend(len(html))
+            return Markup(self.pieces.token(RawHtml(html), BLOCK))
+        shown = show(value, self.formats)
+        self._spend(len(shown.text))
+        return Markup(self.pieces.token(shown))
+
+    def _join(self, items: Iterable[Any], d: str = "", attribute: str | None = None) -> str:
+        items = [item if attribute is None else self.getitem(item, attribute) for item in items]
+        if any(isinstance(item, Markup) for item in (d, *items)):
+            return self._token(d).join(map(self._token, items))
+        return d.join(show(item, self.formats).text for item in items)
+
+    def _markdown(self, value: Any) -> Markup:
+        if isinstance(value, Markup):
+            return value
+        text = MARKS.sub("", show(value, self.formats).text)
+        return Markup(scan(text, self.place, self.pieces, templated=False).literals[0])
+
+    def _listing(self, name: str, lines: str = "", docstring: bool = True) -> Markup:
+        source = listing.source_of(name, docstring, self.sources.snapshot, self.inputs)
+        return Markup(self.pieces.token(Code(source, self.place, "python", str(lines)), BLOCK))
+
+    def _undefined_class(self, scripts: frozenset[str]) -> type[StrictUndefined]:
+        expander = self
+
+        class Unknown(StrictUndefined):
+            def __init__(self, hint: str | None = None, **details: Any) -> None:
+                if hint is None and (name := details.get("name")):
+                    # With `default` or `is defined` this is no error, until the script appears.
+                    expander.sources.snapshot.is_file(script_path(name), expander.inputs)
+                    hint = f'"{name}" is unknown: there is no {script_path(name)}'
+                    hint += did_you_mean(name, [*scripts, "claim", "listing"])
+                super().__init__(hint, **details)
+
+        return Unknown
+
+
+def _each(filter: Callable[..., Any], value: Any, *args: Any, **kwargs: Any) -> Any:
+    if isinstance(value, list | tuple):
+        return [_each(filter, item, *args, **kwargs) for item in value]
+    return filter(usable(value), *args, **kwargs)
+
+
+def _claim(words: Any, holds: Any) -> Any:
+    if not isinstance(usable(holds), bool):
+        raise Mistake("a claim needs a condition that is true or false, such as a < b")
+    if not holds:
+        raise Mistake(f'the data no longer support the claim "{words}"')
+    return words
+
+
+def _range(*limits: int) -> range:
+    if len(numbers := range(*limits)) > MAX_STEPS:
+        raise Mistake(f"this range is longer than the limit of {MAX_STEPS:,}")
+    return numbers

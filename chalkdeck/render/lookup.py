@@ -1,0 +1,98 @@
+"""What `students.fit.w` means in a lesson."""
+
+import pickle
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from jinja2 import StrictUndefined, Undefined
+
+from chalkdeck.problems import did_you_mean
+from chalkdeck.script.jobs import Values
+from chalkdeck.values import Array, Record, Skipped, TableData
+
+_DICT_METHODS = ("items", "keys", "values", "get")
+_NOT_A_VALUE = "is a method, which a lesson cannot call; compute it in the script"
+
+
+class Script:
+    """A script in a lesson's hands. It is not run until one of its values is asked for."""
+
+    def __init__(self, name: str, run: Callable[[str], Values]) -> None:
+        self.name, self._run = name, run
+        self._values: Values | None = None
+        self._loaded: dict[str, Any] = {}
+
+    def names(self) -> dict[str, bytes]:
+        self._values = self._values or self._run(self.name)
+        return self._values.pickled
+
+    def value(self, name: str) -> Any:
+        if name not in self._loaded:
+            self._loaded[name] = pickle.loads(self.names()[name])
+        return self._loaded[name]
+
+
+class Lookup:
+    def __init__(self) -> None:
+        # The route to each object, for messages. Holding the object keeps its id its own.
+        self._routes: dict[int, tuple[str, object]] = {}
+
+    def member(self, holder: Any, key: Any) -> Any:
+        if isinstance(holder, Undefined) or isinstance(key, Undefined):
+            return holder if isinstance(holder, Undefined) else key
+        known = self._routes.get(id(holder), ("this value",))[0]
+        owner = holder.name if isinstance(holder, Script) else known
+        route = f"{owner}.{key}" if isinstance(key, str) else f"{owner}[{key}]"
+        try:
+            value = _member(holder, key)
+        except (LookupError, AttributeError, TypeError):
+            return StrictUndefined(hint=_absence(holder, key, owner))
+        if isinstance(value, Skipped):
+            return StrictUndefined(hint=f"{route} {value.reason}")
+        if isinstance(value, Record | TableData | dict | list | tuple):
+            self._routes[id(value)] = route, value
+        return value
+
+
+def _member(holder: Any, key: Any) -> Any:
+    if isinstance(holder, Script):
+        return holder.value(key)
+    if isinstance(holder, Record):
+        return holder.fields[key] if isinstance(key, str) else holder.items[key]  # type: ignore[index]
+    if isinstance(holder, TableData):
+        return dict(zip(holder.headers, holder.columns, strict=True))[key]
+    if isinstance(holder, dict):
+        # Keys win over methods.
+        return getattr(holder, key) if key in _DICT_METHODS and key not in holder else holder[key]
+    if not isinstance(key, str):
+        return holder[key]
+    if isinstance(holder, list | tuple | int | float) and key not in ("shape", "size"):
+        if key in ("mean", "sum", "min", "max", "std", "round", "tolist", "item"):
+            return Skipped(_NOT_A_VALUE)
+        if not hasattr(holder, "_fields"):
+            raise KeyError(key)
+    if key.startswith("_"):
+        raise KeyError(key)
+    return getattr(holder, key)  # Jinja's own objects, such as `loop`, and the methods of text.
+
+
+def _absence(holder: Any, key: Any, owner: str) -> str:
+    if holder is None:
+        return f"{owner} is None, so it has no {key}"
+    if isinstance(holder, list | tuple) and isinstance(key, int):
+        return f"{owner} has {len(holder)} items, counted from 0, so there is no item {key}"
+    if isinstance(holder, Array | TableData) and isinstance(key, str):
+        hint = did_you_mean(key, _names(holder)) or "; compute it in the script"
+    else:
+        hint = did_you_mean(key, _names(holder))
+    return f'{owner} has no value "{key}"{hint}'
+
+
+def _names(holder: Any) -> Iterable[object]:
+    if isinstance(holder, Script):
+        return holder.names()
+    if isinstance(holder, Record):
+        return holder.fields
+    if isinstance(holder, TableData):
+        return holder.headers
+    return holder if isinstance(holder, dict) else ()

@@ -1,0 +1,48 @@
+"""Markdown to HTML, for text whose code, math and values are already tokens."""
+
+import re
+import string
+from functools import cache
+from xml.etree.ElementTree import Element
+
+from markdown import Markdown
+from markdown.inlinepatterns import InlineProcessor, SimpleTagInlineProcessor
+from markdown.inlinepatterns import SubstituteTagInlineProcessor
+from markdown.util import AtomicString, Registry
+
+from chalkdeck.render.github_blocks import BARE, GitHubBlocks
+
+_BARE_URL = (
+    r"(?<![\w/\"'=])(?:https?://|www\.)(?:[^\s<>()\x02]|\([^\s<>()]*\))*[^\s<>().,;:!?*_~'\"\x02]"
+)
+
+
+class _BareLink(InlineProcessor):
+    ANCESTOR_EXCLUDES = ("a",)
+
+    def handleMatch(self, m: re.Match[str], data: str) -> tuple[Element, int, int]:  # type: ignore[override]
+        link = Element("a", href=m[0] if "://" in m[0] else f"https://{m[0]}")
+        link.text = AtomicString(m[0])
+        return link, m.start(), m.end()
+
+
+@cache
+def _converter() -> Markdown:
+    converter = Markdown(output_format="html")
+    converter.ESCAPED_CHARS[:] = string.punctuation
+    converter.preprocessors.deregister("html_block")
+    converter.treeprocessors.deregister("prettify")
+    converter.parser.blockprocessors = Registry()
+    converter.parser.blockprocessors.register(GitHubBlocks(converter.parser), "github", 1)
+    inline = converter.inlinePatterns
+    inline.deregister("backtick")
+    inline.register(SubstituteTagInlineProcessor(r"\\\n", "br"), "backslash_break", 175)
+    inline.register(_BareLink(_BARE_URL, converter), "bare_link", 85)
+    inline.register(SimpleTagInlineProcessor(r"(~~)(?=\S)(.+?)(?<=\S)~~", "del"), "strike", 65)
+    return converter
+
+
+def to_html(text: str, references: tuple[tuple[str, str, str], ...] = ()) -> str:
+    converter = _converter().reset()
+    converter.references.update({label: (url, title) for label, url, title in references})
+    return converter.convert(text).replace(f"<{BARE}>", "").replace(f"</{BARE}>", "\n")

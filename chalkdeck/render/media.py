@@ -1,0 +1,119 @@
+"""What a lesson's addresses point to: figures, files to copy, and other lessons."""
+
+import posixpath
+import re
+from contextlib import suppress
+from html import escape
+from typing import NamedTuple
+from urllib.parse import quote, unquote
+
+from chalkdeck.course.folder import LESSON_SUFFIXES, Course, lesson_name
+from chalkdeck.course.lesson import read_lesson
+from chalkdeck.inputs import digest
+from chalkdeck.problems import CourseError, Mistake, did_you_mean
+from chalkdeck.render.sources import Sources
+from chalkdeck.script.jobs import Drawing
+
+MAX_BYTES = 100_000_000  # GitHub takes no larger file.
+_ELSEWHERE = re.compile(r"[a-z][a-z0-9+.-]+:|//|#", re.I)
+_SVG_TAG = re.compile(r"<[^<>]+>")
+_SVG_ID = re.compile(r'( id="| xlink:href="#|url\(#)')
+_SLIDE_PIXELS_PER_POINT = 1.6
+
+
+class FigureUse(NamedTuple):
+    script: str
+    drawing: Drawing
+    description: str
+    prefix: str  # Keeps its ids apart from those of every other figure on the page.
+
+
+def is_remote(url: str) -> bool:
+    return url.lower().startswith(("http://", "https://", "//"))
+
+
+def figure_name(url: str, scripts: frozenset[str]) -> tuple[str, str]:
+    script, _, name = url.removeprefix("figure:").strip().partition(".")
+    if not name:
+        raise Mistake(f'"{url}" should have the form figure:script.name')
+    if script not in scripts:
+        raise Mistake(f"there is no figures/{script}.py{did_you_mean(script, scripts)}")
+    return script, name
+
+
+def placed_svg(svg: str, use: FigureUse) -> str:
+    opening, _, body = svg.partition(">")
+    box = re.search(r'viewBox="0 0 (\S+) (\S+)"', opening)
+    assert box
+    width, height = (round(float(size) * _SLIDE_PIXELS_PER_POINT) for size in box.groups())
+    body = _SVG_TAG.sub(lambda tag: _SVG_ID.sub(rf"\g<1>{use.prefix}-", tag[0]), body)
+    return (
+        f'<svg class="plot" {box[0]} style="--width:{width}px;--height:{height}px" role="img"'
+        f' aria-label="{escape(use.description)}">{body}'
+    )
+
+
+class Media:
+    """Resolves the addresses in one deck, and collects the files that they need."""
+
+    def __init__(self, sources: Sources, course: Course) -> None:
+        self.sources, self.course, self.lesson = sources, course, sources.lesson
+        self.root = "../" * (self.lesson.name.count("/") + 1)
+        self.files: dict[str, bytes] = {}
+        self._copies: dict[str, str] = {}
+
+    def file(self, url: str, written_in: str) -> tuple[str, str]:
+        """The address of a file's copy, and the copy's path in the site (empty if none)."""
+        if re.match(r"[a-z]:[\\/]|file:", url, re.I):
+            raise Mistake(f'"{url}" is outside the course folder; copy it into content/')
+        if _ELSEWHERE.match(url):
+            return url, ""
+        path, suffix = self._find(url, written_in)
+        if path.lower().endswith(LESSON_SUFFIXES):
+            raise Mistake(
+                f"{path} is not a lesson, and its source, with any notes, is not published"
+            )
+        if path not in self._copies:
+            self._copies[path] = self._copy(path)
+        return self.root + quote(self._copies[path]) + suffix, self._copies[path]
+
+    def link(self, url: str, written_in: str) -> tuple[str, str, bool]:
+        """As `file`, and whether the address is a draft's."""
+        if not url or _ELSEWHERE.match(url):
+            return url, "", False
+        try:
+            path, suffix = self._find(url, written_in)
+        except Mistake:
+            if re.match(r"[^#?]*(?:/|\.html)(?:[#?]|$)", url):
+                return url, "", False  # A page of the built site, or one beside it.
+            raise
+        if path not in self.course.lessons.values():
+            return *self.file(url, written_in), False
+        draft = True
+        with suppress(CourseError):
+            target = read_lesson(self.sources.snapshot, path, self.lesson.course, {})
+            draft = target.settings.draft
+        self.lesson.inputs["file", path, ""] = self.sources.snapshot.observe(("file", path, ""))
+        anchor = re.sub("^#/?", "#/", suffix)
+        return f"{self.root}{quote(lesson_name(path))}/index.html{anchor}", "", draft
+
+    def _find(self, url: str, written_in: str) -> tuple[str, str]:
+        with suppress(Mistake):
+            return self.sources.find(url, written_in), ""
+        name = re.split("[#?]", url)[0]
+        return self.sources.find(unquote(name), written_in), url[len(name) :]
+
+    def _copy(self, path: str) -> str:
+        snapshot = self.sources.snapshot
+        try:
+            if (snapshot.root / path).stat().st_size > MAX_BYTES:
+                snapshot.observe(("file", path, ""))
+                raise Mistake(f"{path} is over the limit of 100 MB")
+            data = snapshot.read(path, self.lesson.inputs)
+        except OSError as error:
+            raise Mistake(f"{path} cannot be read: {error.strerror}") from None
+        # A plain name, since hosts differ over accents and leading underscores.
+        name = re.sub(r"[^a-z0-9.]+", "-", posixpath.basename(path).lower())
+        copy = f"assets/media/{digest(data)[:12]}-{name}"
+        self.files[copy] = data
+        return copy

@@ -1,0 +1,139 @@
+"""Numbers as a calculator would show them, in text and in TeX."""
+
+import math
+from collections.abc import Callable
+from decimal import ROUND_HALF_UP, Context, Decimal
+from typing import Any, NoReturn
+
+from chalkdeck.problems import Mistake
+
+MINUS = "−"
+MAX_DIGITS = 20
+_SHORT_DIGITS = 6
+_EXACT = Context(prec=5000, rounding=ROUND_HALF_UP)
+_SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+class Number(str):
+    """A formatted number: text that knows its TeX and its value."""
+
+    tex: str
+    value: float
+    is_term = False  # Whether its sign is an operator, as in `wx +3`.
+
+    def __float__(self) -> float:
+        return self.value
+
+    def _refuse(self, other: object) -> NoReturn:
+        raise Mistake(
+            "a formatted number is text, so do the arithmetic first: (a / b) | fixed(2). "
+            "To go on with a rounded number, use round(2)"
+        )
+
+    __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = _refuse
+    __truediv__ = __rtruediv__ = __pow__ = __rpow__ = __lt__ = __le__ = __gt__ = __ge__ = _refuse
+
+    def __neg__(self) -> NoReturn:
+        self._refuse(None)
+
+    def __eq__(self, other: object) -> bool:
+        return self.value == other if isinstance(other, int | float) else str.__eq__(self, other)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    __hash__ = str.__hash__
+
+
+def _decimal(value: Any) -> Decimal:
+    if isinstance(value, int):
+        return Decimal(value)
+    if not isinstance(value, float):
+        shown = f'the text "{value}"' if isinstance(value, str) else f"a {type(value).__name__}"
+        raise Mistake(f"this filter needs a number, not {'None' if value is None else shown}")
+    if math.isnan(value):
+        raise Mistake("the value is NaN (not a number)")
+    # 15 digits are all that a float is good for: 0.835 is stored as 0.83499999999999996.
+    return Decimal(f"{value:.15g}")
+
+
+def _digits(count: object, least: int = 0) -> int:
+    if type(count) is not int or not least <= count <= MAX_DIGITS:
+        raise Mistake(f"the number of digits must be from {least} to {MAX_DIGITS}, not {count!r}")
+    return count
+
+
+def _to_places(number: Decimal, places: int, rounding: str = ROUND_HALF_UP) -> Decimal:
+    if not number.is_finite():
+        return number
+    return number.quantize(Decimal(1).scaleb(-places), rounding, _EXACT)
+
+
+def _to_figures(number: Decimal, figures: int) -> Decimal:
+    if not number:
+        return _to_places(number, figures - 1)
+    rounded = _to_places(number, figures - 1 - number.adjusted())
+    # Rounding 9.99 up adds a digit.
+    return _to_places(rounded, figures - 1 - rounded.adjusted())
+
+
+def round_half_away(value: Any, precision: int = 0, method: str = "common") -> Any:
+    modes = {"common": ROUND_HALF_UP, "ceil": "ROUND_CEILING", "floor": "ROUND_FLOOR"}
+    if method not in modes:
+        raise Mistake("round's method is common, ceil or floor")
+    rounded = _to_places(_decimal(value), _digits(precision, -MAX_DIGITS), modes[method])
+    return int(rounded) if isinstance(value, int) else float(rounded)
+
+
+class NumberFormats:
+    def __init__(self, decimal_mark: str) -> None:
+        self.mark = decimal_mark
+        self.filters: dict[str, Callable[..., Number]] = {
+            "fixed": self.fixed,
+            "sig": self.sig,
+            "percent": self.percent,
+            "signed": self.signed,
+        }
+
+    def fixed(self, value: Any, places: int = 2) -> Number:
+        return self._number(_to_places(_decimal(value), _digits(places)))
+
+    def sig(self, value: Any, figures: int = 3) -> Number:
+        return self._number(_to_figures(_decimal(value), _digits(figures, 1)), powers=True)
+
+    def percent(self, value: Any, places: int = 0) -> Number:
+        return self._number(
+            _to_places(_decimal(value).scaleb(2, _EXACT), _digits(places)), unit="%"
+        )
+
+    def signed(self, value: Any, places: int = 2) -> Number:
+        return self._number(_to_places(_decimal(value), _digits(places)), signed=True)
+
+    def short(self, value: Any) -> Number:
+        """With no filter: six significant digits, or all those before the decimal mark."""
+        number = _decimal(value)
+        if isinstance(value, int):
+            return self._number(number)
+        whole_digits = number.adjusted() + 1 if number.adjusted() < 15 else 0
+        number = _to_figures(number, max(_SHORT_DIGITS, whole_digits))
+        return self._number(number.normalize(_EXACT), powers=True)
+
+    def _number(
+        self, number: Decimal, *, unit: str = "", signed: bool = False, powers: bool = False
+    ) -> Number:
+        size, power = number.copy_abs(), None
+        if powers and size and not -7 < size.adjusted() < 15:
+            size, power = size.scaleb(-size.adjusted(), _EXACT), size.adjusted()
+        digits = f"{size:f}".replace(".", self.mark) if size.is_finite() else "∞"
+        sign = MINUS if number < 0 else "+" if signed and number else ""
+        scale = "" if power is None else " × 10" + str(power).translate(_SUPERSCRIPT)
+        shown = Number(sign + digits + scale + unit)
+        shown.value = float(number.scaleb(-2, _EXACT) if unit else number)
+        shown.is_term = signed
+        # A term needs its operator even when it is zero.
+        tex = ("+" if signed and not sign else sign.replace(MINUS, "-")) + digits.replace(
+            ",", "{,}"
+        )
+        tex += "" if power is None else rf"\times10^{{{power}}}"
+        shown.tex = tex.replace("∞", r"\infty ") + unit.replace("%", r"\%")
+        return shown

@@ -1,0 +1,111 @@
+"""Tables from scripts as HTML, and aligned decimals in every table."""
+
+import math
+import re
+from collections.abc import Callable
+from html import escape
+from typing import Any
+
+from chalkdeck.problems import Mistake
+from chalkdeck.render.numbers import NumberFormats
+from chalkdeck.render.showing import show
+from chalkdeck.values import TableData
+
+MAX_CELLS = 5_000
+_FORMAT = re.compile(r"(\w+)(?:\((\d+)\))?")
+_TABLE = re.compile(r"<table>(?:(?!<table).)*?</table>", re.S)
+_ROW = re.compile(r"<tr([^>]*)>(.*?)</tr>", re.S)
+_CELL = re.compile(r"<(t[dh])([^>]*)>(.*?)</\1>", re.S)
+_STRESS = re.compile(r"\s*\{\.stress\}")
+# The second group is all from the decimal mark on, by which the column is aligned.
+_NUMBER = re.compile(
+    r"([-+−<>≈~$€£]? ?(?:\d{1,3}(?:,\d{3})+(?=\.)|\d+|∞))((?:[.,]\d+)?(?: ?%| × 10\S+)?)"
+)
+_NO_NUMBER = re.compile(r"[-–—?]?|n/?a", re.I)
+
+
+def table_html(table: TableData, formats: NumberFormats, with_math: Callable[[str], str]) -> str:
+    if sum(map(len, table.columns)) > MAX_CELLS:
+        raise Mistake(f"this table is past the limit of {MAX_CELLS:,} cells; show fewer rows")
+    columns = [
+        _cells(header, column, _formatter(format, formats), table.missing, formats)
+        for header, column, format in zip(table.headers, table.columns, table.formats, strict=True)
+    ]
+    head = "".join(f"<th>{escape(str(with_math(header)))}</th>" for header in table.headers)
+    rows = [
+        ('<tr class="stress">' if index in table.stressed else "<tr>")
+        + "".join(f"<td>{escape(cell)}</td>" for cell in row)
+        + "</tr>"
+        for index, row in enumerate(zip(*columns, strict=True))
+    ]
+    caption = f"<caption>{escape(str(with_math(table.caption)))}</caption>" if table.caption else ""
+    return f"<table>{caption}<thead><tr>{head}</tr></thead><tbody>{''.join(rows)}</tbody></table>"
+
+
+def _formatter(format: int | str | None, formats: NumberFormats) -> Callable[[Any], str]:
+    if format is None:
+        return formats.short
+    if not isinstance(format, str):
+        return lambda value: formats.fixed(value, format)
+    if not (named := _FORMAT.fullmatch(format)) or named[1] not in formats.filters:
+        raise Mistake(f'a Table\'s format is a number or a filter such as "sig(3)", not "{format}"')
+    return lambda value: formats.filters[named[1]](value, *map(int, filter(None, [named[2]])))
+
+
+def _cells(
+    header: str,
+    column: list[Any],
+    format: Callable[[Any], str],
+    missing: str | None,
+    formats: NumberFormats,
+) -> list[str]:
+    cells = []
+    for row, value in enumerate(column):
+        if value is None or (isinstance(value, float) and math.isnan(value)):
+            if missing is None:
+                raise Mistake(
+                    f'the column "{header}" has {"None" if value is None else "NaN"} in row {row}; '
+                    'if that is meant, give the Table missing="–"'
+                )
+            value = missing
+        elif isinstance(value, int | float) and not isinstance(value, bool):
+            value = format(value)
+        cells.append(show(value, formats).text)
+    return cells
+
+
+def align_tables(html: str, plain: Callable[[str], str]) -> str:
+    """Right-aligns columns of numbers, and pads each to its column's longest decimals."""
+    if "<table>" not in html:
+        return html
+    return _TABLE.sub(lambda table: _aligned(table[0], plain), html)
+
+
+def _aligned(table: str, plain: Callable[[str], str]) -> str:
+    rows = [_CELL.findall(_STRESS.sub("", row[2])) for row in _ROW.finditer(table)]
+    if len(set(map(len, rows))) != 1:
+        return table
+    tails: list[str | None] = []
+    for column in zip(*rows, strict=True):
+        texts = [plain(content).strip() for tag, _, content in column if tag == "td"]
+        numbers = [_NUMBER.fullmatch(text) for text in texts if not _NO_NUMBER.fullmatch(text)]
+        placed = any("left" in style or "center" in style for _, style, _ in column)
+        is_numeric = numbers and all(numbers) and not placed
+        tails.append(max((n[2] for n in numbers if n), key=len) if is_numeric else None)
+
+    def cell(tag: str, attributes: str, content: str, tail: str | None) -> str:
+        if tail is not None:
+            attributes += ' class="number"'
+            number = _NUMBER.fullmatch(plain(content).strip()) if tag == "td" else None
+            if number and (pad := tail[len(number[2]) :]):
+                attributes += f' data-pad="{escape(re.sub("[0-9]", "0", pad))}"'
+        return f"<{tag}{attributes}>{content}</{tag}>"
+
+    remaining = iter(rows)
+
+    def row(found: re.Match[str]) -> str:
+        attributes = found[1] or ' class="stress"' * bool(_STRESS.search(found[2]))
+        cells = (cell(*parts, tail) for parts, tail in zip(next(remaining), tails, strict=True))  # type: ignore[call-arg]
+        return f"<tr{attributes}>{''.join(cells)}</tr>"
+
+    return _ROW.sub(row, table)

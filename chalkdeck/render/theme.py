@@ -1,0 +1,130 @@
+"""The built-in theme, overlaid by the course's templates/ folder."""
+
+import marshal
+import traceback
+from collections.abc import MutableMapping
+from typing import Any
+
+from jinja2 import BaseLoader, Environment, StrictUndefined, Template, TemplateNotFound
+from jinja2 import TemplateSyntaxError
+
+from chalkdeck.compute.cache import Cache
+from chalkdeck.course.folder import TEMPLATES
+from chalkdeck.course.lesson import read_text
+from chalkdeck.course.spans import without_comments
+from chalkdeck.inputs import ENGINE, Inputs, Snapshot, digest
+from chalkdeck.problems import CourseError, Mistake, Place, did_you_mean, error_at
+
+_BUILT_IN = ENGINE / "theme"
+_VENDOR = _BUILT_IN / "vendor" / "web"
+_PREFIX = "theme/"  # Names the built-in template even where the course overrides it.
+_NOT_ASSETS = (".html", ".mplstyle", ".md", ".py", "~")
+_STYLES = ["reveal/reveal.css", "katex/katex.min.css", "theme.css", "blocks.css", "index.css"]
+_SCRIPTS = ["reveal/reveal.js", "deck.js"]
+
+
+class Theme(BaseLoader):
+    def __init__(self, snapshot: Snapshot, cache: Cache) -> None:
+        self.snapshot, self.cache = snapshot, cache
+        if not _VENDOR.is_dir():
+            raise error_at(
+                Place("chalkdeck"), "its fonts and scripts are missing; install it with pip"
+            )
+        paths = snapshot.files_under(TEMPLATES, skip=(".", "#"))
+        self.own = {path.removeprefix(f"{TEMPLATES}/"): path for path in paths}
+        self.inputs: Inputs = {
+            fact: seen
+            for fact, seen in snapshot.seen.items()
+            if fact[0] == "list" and fact[1].partition("/")[0] == TEMPLATES
+        }
+        self.inputs |= {("file", p, ""): snapshot.observe(("file", p, "")) for p in paths}
+        self.environment = Environment(
+            loader=self,
+            autoescape=True,
+            auto_reload=False,
+            undefined=StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+        )
+        extras = [name for name in self.own if "/" not in name and name not in _STYLES + _SCRIPTS]
+        self.styles = [self._versioned(n) for n in _STYLES + extras if n.endswith(".css")]
+        self.scripts = [self._versioned(n) for n in _SCRIPTS + extras if n.endswith(".js")]
+        cache.keep_names("course", "template", [*self.own, *self._built_in_templates()])
+
+    def _built_in_templates(self) -> list[str]:
+        files = [*_BUILT_IN.glob("*.html"), *_BUILT_IN.glob("blocks/*.html")]
+        names = [file.relative_to(_BUILT_IN).as_posix() for file in files]
+        return names + [_PREFIX + name for name in names]
+
+    def _versioned(self, name: str) -> str:
+        """The address changes with the content, so that no browser keeps an old copy."""
+        return f"assets/{name}?v={digest(self._asset(name))[:8]}"
+
+    def _asset(self, name: str) -> bytes:
+        if name not in self.own:
+            return ((_VENDOR if "/" in name else _BUILT_IN) / name).read_bytes()
+        try:
+            return self.snapshot.read(self.own[name], {})
+        except OSError as error:
+            raise error_at(Place(self.own[name]), f"cannot be read: {error.strerror}") from None
+
+    def assets(self, *, presenter: bool) -> dict[str, bytes]:
+        vendored = [f.relative_to(_VENDOR).as_posix() for f in _VENDOR.rglob("*") if f.is_file()]
+        own = [name for name in self.own if not name.endswith(_NOT_ASSETS)]
+        names = {*_STYLES, *_SCRIPTS, *vendored, *own} - (
+            set() if presenter else {"speaker/notes.js"}
+        )
+        # Without .nojekyll, GitHub Pages would run the site through Jekyll.
+        return {f"assets/{name}": self._asset(name) for name in sorted(names)} | {".nojekyll": b""}
+
+    def load(
+        self, environment: Environment, name: str, globals: MutableMapping[str, Any] | None = None
+    ) -> Template:
+        if name in self.own:
+            filename = self.own[name]
+            source = read_text(self.snapshot, filename, {})
+        elif name in self._built_in_templates():
+            filename = _PREFIX + name.removeprefix(_PREFIX)
+            source = (_BUILT_IN.parent / filename).read_text(encoding="utf-8")
+        else:
+            raise TemplateNotFound(name, f'there is no template "{name}"')
+        cached = self.cache.get("course", "template", name)
+        if not cached or cached[:2] != (filename, source):
+            code = environment.compile(source, name, filename)
+            self.cache.put(
+                "course", "template", name, cached := (filename, source, marshal.dumps(code))
+            )
+        return Template.from_code(environment, marshal.loads(cached[2]), globals or {})
+
+    def render(self, name: str, /, **context: Any) -> str:
+        try:
+            return without_comments(self.environment.get_template(name).render(context))
+        except CourseError:
+            raise
+        except TemplateSyntaxError as error:
+            raise error_at(
+                Place(error.filename or name, error.lineno), error.message or ""
+            ) from None
+        except Exception as error:
+            frames = traceback.extract_tb(error.__traceback__)
+            own = [f for f in frames if f.filename in self.own.values()]
+            place = Place(own[-1].filename, own[-1].lineno or 1) if own else Place(TEMPLATES)
+            message = str(error)
+            if isinstance(error, RecursionError):
+                message = f'this template uses itself; the built-in one is "{_PREFIX}{name}"'
+            raise error_at(place, message) from None
+
+    def block(self, name: str, /, **context: Any) -> str:
+        template = f"blocks/{name}.html"
+        if template not in self.own and not (
+            name.replace("-", "").isalnum() and (_BUILT_IN / template).is_file()
+        ):
+            if name == "note":
+                raise Mistake(
+                    'there is no block "note": use "notes" for private speaker notes, '
+                    'or "info" for a box on the slide'
+                )
+            templates = sorted({*self.own, *self._built_in_templates(), "blocks/notes.html"})
+            known = [t[7:-5] for t in templates if t.startswith("blocks/") and t.endswith(".html")]
+            raise Mistake(f'there is no block "{name}"{did_you_mean(name, known, list_all=True)}')
+        return self.render(template, **context)

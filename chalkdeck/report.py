@@ -1,0 +1,55 @@
+"""What a build tells the author as it goes."""
+
+import sys
+import time
+
+from chalkdeck.problems import Problem
+
+_QUIET_SECONDS = 1.0 if sys.stdout.isatty() else 3.0
+
+
+class Report:
+    def __init__(self) -> None:
+        self.problems: list[Problem] = []
+        # By problem, the lessons that it stopped. Empty for one that concerns the whole course.
+        self.stopped: dict[Problem, list[str]] = {}
+        self.outcomes: list[str] = []  # What became of each lesson that has a problem.
+        self.decks: dict[str, list[str]] = {}  # By site, the lessons that it now holds.
+        self.failed = self.rebuilt = False
+        self._last_line = self._started = time.monotonic()
+        self._status_shown = False
+
+    @property
+    def seconds(self) -> float:
+        return time.monotonic() - self._started
+
+    def say(self, line: str, *, error: bool = False) -> None:
+        if self._status_shown:
+            print("\r" + " " * 79, end="\r", flush=True)
+            self._status_shown = False
+        print(line, file=sys.stderr if error else sys.stdout, flush=True)
+        self._last_line = time.monotonic()
+
+    def waiting(self, status: str) -> None:
+        """Shows signs of life during a long wait: in place on a terminal, sparingly in a log."""
+        quiet = time.monotonic() - self._last_line
+        if quiet < _QUIET_SECONDS:
+            return
+        line = f"  {self.seconds:.0f} s: {status}"
+        if sys.stdout.isatty():
+            print(f"\r{line:<79.79}", end="", flush=True)
+            self._status_shown = True
+        elif quiet > self.seconds / 4:
+            self.say(line)
+
+    def add(self, problem: Problem, *, lesson: str | None = None, fails: bool = True) -> None:
+        if problem not in self.stopped:
+            self.stopped[problem] = []
+            self.problems.append(problem)
+        if lesson is not None:
+            self.stopped[problem].append(lesson)
+        self.failed |= fails and not problem.warning
+
+    def list_problems(self) -> None:
+        for line in (*self.problems, *self.outcomes):
+            self.say(str(line), error=True)

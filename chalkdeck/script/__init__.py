@@ -1,0 +1,1 @@
+"""What runs beside the author's code, in a worker process."""

@@ -1,0 +1,166 @@
+"""What scripts import from chalkdeck."""
+
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import update_wrapper
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, overload
+
+from chalkdeck.course.folder import CONTENT
+from chalkdeck.problems import Mistake, Place, did_you_mean
+from chalkdeck.script import recording
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_Draw = Callable[..., object]
+_Format = int | str | None
+
+
+class SlideFigure:
+    """A function marked with @figure. It can still be called as before."""
+
+    def __init__(self, draw: _Draw, size: tuple[float, float] | None) -> None:
+        update_wrapper(self, draw)
+        self.draw, self.size = draw, size
+
+    def __call__(self, *args: "Figure | Any", **kwargs: Any) -> object:
+        return self.draw(*args, **kwargs)
+
+
+@overload
+def figure(draw: _Draw, *, size: tuple[float, float] | None = None) -> SlideFigure: ...
+@overload
+def figure(*, size: tuple[float, float] | None = None) -> Callable[[_Draw], SlideFigure]: ...
+def figure(
+    draw: _Draw | None = None, *, size: tuple[float, float] | None = None
+) -> SlideFigure | Callable[[_Draw], SlideFigure]:
+    """Marks a function that draws on the matplotlib Figure that it is given.
+
+    The Figure is sized for its place on the slide, unless `size` gives its inches.
+    """
+    if draw is None:
+        return lambda function: SlideFigure(function, size)
+    if not callable(draw):
+        raise Mistake("@figure goes above a function; for a size, write @figure(size=(10, 4))")
+    return SlideFigure(draw, size)
+
+
+class Table:
+    """Columns by header: a dict, a DataFrame, or a list of rows that are dicts.
+
+    `decimals` is one format, one for each column, or a dict by header. A format is a number of
+    decimals, or a filter such as "percent(0)". `stress` gives the rows to highlight, from 0.
+    `missing` is shown for NaN and None, which are errors without it.
+    """
+
+    def __init__(
+        self,
+        columns: Any,
+        decimals: _Format | Sequence[_Format] | Mapping[str, _Format] = None,
+        *,
+        missing: str | None = None,
+        stress: int | Iterable[int] = (),
+        caption: str | None = None,
+    ) -> None:
+        self.columns = _columns(columns)
+        lengths = {header: len(cells) for header, cells in self.columns.items()}
+        if len(set(lengths.values())) != 1:
+            raise Mistake(f"a Table needs columns of one length, but these have {lengths}")
+        self.formats = _formats(decimals, list(self.columns))
+        rows = range(max(lengths.values()))
+        picks = list(stress) if isinstance(stress, Iterable) else [stress]
+        if picks and type(picks[0]).__name__ == "bool" and len(picks) == len(rows):
+            picks = [row for row in rows if picks[row]]
+        if any(not -len(rows) <= pick < len(rows) for pick in picks):
+            raise Mistake(f"stress={stress}, but the Table's rows are 0 to {len(rows) - 1}")
+        self.stressed = tuple(rows[pick] for pick in picks)
+        self.missing, self.caption = missing, caption
+
+    def __getitem__(self, header: str) -> Sequence[Any]:
+        return self.columns[header]
+
+
+def _columns(given: Any) -> dict[Any, Any]:
+    if hasattr(given, "reset_index"):
+        return _frame_columns(given.to_frame() if hasattr(given, "to_frame") else given)
+    if isinstance(given, list | tuple) and given and all(isinstance(r, Mapping) for r in given):
+        return {h: [row.get(h) for row in given] for h in {h: 0 for row in given for h in row}}
+    if not isinstance(given, Mapping):
+        raise Mistake('a Table is made from a dict of columns, as in Table({"x": [1, 2]})')
+    for header, cells in given.items():
+        if isinstance(cells, str) or not isinstance(cells, Iterable):
+            raise Mistake(f'the column "{header}" should be a list or an array')
+    # Copies, so that a table shows its columns as they were when it was made.
+    return {header: _cells(cells) for header, cells in given.items()}
+
+
+def _cells(column: Any) -> Any:
+    column = column.to_numpy() if hasattr(column, "to_numpy") else column
+    return column.copy() if hasattr(column, "dtype") else list(column)
+
+
+def _frame_columns(frame: Any) -> dict[Any, Any]:
+    # An index of bare row numbers is not data.
+    labelled = any(frame.index.names) or frame.index.dtype.kind != "i"
+    columns = {}
+    if labelled:
+        for level, name in enumerate(frame.index.names):
+            columns[name or " " * level] = _cells(frame.index.get_level_values(level))
+    for header, column in frame.items():
+        header = " ".join(map(str, header)) if isinstance(header, tuple) else header
+        while header in columns:
+            header = f"{header} "
+        columns[header] = _cells(column)
+    return columns
+
+
+def _formats(given: Any, headers: list[Any]) -> list[_Format]:
+    if isinstance(given, Mapping):
+        for header in given.keys() - set(headers):
+            hint = did_you_mean(header, headers, list_all=True)
+            raise Mistake(f'decimals names "{header}", which is no column{hint}')
+        return [given.get(header) for header in headers]
+    if isinstance(given, str) or not isinstance(given, Iterable):
+        return [given] * len(headers)
+    if len(formats := list(given)) != len(headers):
+        raise Mistake(f"decimals has {len(formats)} entries for {len(headers)} columns")
+    return formats
+
+
+def load(name: str | Path, *, decimal: str | None = None, text: Iterable[str] = ()) -> Any:
+    """A file in content/data/: CSV as a numpy array for each column, YAML or JSON as it is.
+
+    For CSV, `decimal` is "." or "," where the file leaves it open, and the columns named in
+    `text` are never read as numbers.
+    """
+    path = Path(CONTENT, "data", name)
+    if not path.is_file():
+        known = os.listdir(path.parent) if path.parent.is_dir() else []
+        hint = did_you_mean(path.name, sorted(known))
+        raise Mistake(f"there is no file {path.as_posix()}{hint}")
+    suffix = path.suffix.lower()
+    if suffix not in (".csv", ".tsv", ".txt", ".yml", ".yaml", ".json"):
+        raise Mistake(f"load reads CSV, YAML and JSON; open {path.as_posix()} with a library")
+    from chalkdeck.script import data_files
+
+    content, start = data_files.read(path), Place(path.as_posix(), 1)
+    if suffix in (".yml", ".yaml"):
+        from chalkdeck import yaml_files
+
+        return yaml_files.load(content, start)
+    if suffix == ".json":
+        return data_files.read_json(content, start)
+    return data_files.read_csv(content, start, decimal, [text] if isinstance(text, str) else text)
+
+
+def depends_on(*paths: str | Path) -> None:
+    """Declares all that the script reads unseen: through native code, programs or the network.
+
+    The script is then cached until one of these files or folders changes.
+    """
+    for path in paths:
+        if not os.path.exists(path):
+            raise Mistake(f"depends_on: there is no {path}; paths start at the course folder")
+    if recording.current:
+        recording.current.declare(paths)

@@ -1,0 +1,117 @@
+"""Importing the course's modules from the very bytes that were hashed."""
+
+import ast
+import os
+import sys
+from collections.abc import Sequence
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from types import CodeType, ModuleType
+
+from chalkdeck import outline
+from chalkdeck.course.folder import FIGURES, MODULES_IN_USE
+from chalkdeck.inputs import digest
+from chalkdeck.problems import Mistake
+from chalkdeck.script.recording import Recorder, is_library
+
+_BODY_RAN = "__chalkdeck_body_ran__"
+_ASKS_THE_DATE = {"today", "now", "utcnow", "localtime"}
+
+
+class CourseFinder:
+    """Finds modules in figures/ first, and loads all that are not libraries with CourseLoader."""
+
+    def __init__(self, recorder: Recorder) -> None:
+        self.recorder = recorder
+        self.folder = str(recorder.root / FIGURES)
+        self.modules: list[ModuleType] = []
+
+    def install(self) -> None:
+        sys.path.append(self.folder)
+        sys.meta_path.insert(sys.meta_path.index(PathFinder), self)
+
+    def find_spec(
+        self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        if name.partition(".")[0] in MODULES_IN_USE:
+            return None
+        folders = [self.folder, *sys.path] if path is None else list(path)
+        own = [folder for folder in folders if not is_library(os.path.abspath(folder))]
+        if not own:
+            return None
+        with self.recorder.paused():
+            spec = PathFinder.find_spec(name, folders)
+        # A file that appears in one of these places would be imported in its stead.
+        for folder in own:
+            stem = os.path.join(folder, name.rpartition(".")[2])
+            self.recorder.saw("exists", f"{stem}.py")
+            self.recorder.saw("exists", os.path.join(stem, "__init__.py"))
+            if spec and spec.origin and spec.origin.startswith(stem):
+                break
+        if spec and spec.origin and not is_library(spec.origin):
+            if isinstance(spec.loader, SourceFileLoader):
+                spec.loader = CourseLoader(name, spec.origin, self)
+            else:
+                self.recorder.saw("file", spec.origin)
+        return spec
+
+
+class CourseLoader(SourceFileLoader):
+    """Uses no bytecode files, which miss an edit of the same size within a second."""
+
+    def __init__(self, name: str, path: str, finder: CourseFinder) -> None:
+        super().__init__(name, path)
+        self.finder, self.recorder = finder, finder.recorder
+        self.subject = self.recorder.subject(path)
+        self.digests: dict[str, str] = {}
+
+    def exec_module(self, module: ModuleType) -> None:
+        self.finder.modules.append(module)
+        vars(module)[_BODY_RAN] = _body_ran
+        exec(self.get_code(self.name), vars(module))
+
+    def get_code(self, fullname: str | None) -> CodeType:
+        with self.recorder.paused(), open(self.path, "rb") as file:
+            source = file.read()
+            try:
+                tree = outline.parse(source, self.path)
+            except (SyntaxError, ValueError):
+                self.recorder.note(("file", self.subject, ""), digest(source))
+                raise
+        # Any edit outdates a run in progress, which may be about to draw from this code.
+        self.recorder.announce(("file", self.subject, ""), digest(source))
+        for part, text in outline.parts(source, tree).items():
+            self.digests[part] = digest(text.encode())
+        self.uses(outline.SHARED)
+        self._inspect(tree)
+        # A figure's body becomes an input of whatever calls it, by any route.
+        for function in outline.figure_functions(tree):
+            if function.name in self.digests:
+                call = ast.parse(f"{_BODY_RAN}(__spec__, {function.name!r})").body[0]
+                for node in ast.walk(call):
+                    ast.copy_location(node, function.body[0])
+                function.body.insert(outline.first_statement(function), call)
+        return compile(tree, self.path, "exec", dont_inherit=True)
+
+    def uses(self, part: str) -> None:
+        self.recorder.note(("code", self.subject, part), self.digests[part])
+
+    def _inspect(self, tree: ast.Module) -> None:
+        for node in ast.walk(tree):
+            if isinstance(node, ast.Attribute) and node.attr in _ASKS_THE_DATE:
+                self.recorder.note(("date", "", ""))
+            elif isinstance(node, ast.Import | ast.ImportFrom):
+                names = [a.name for a in node.names] if isinstance(node, ast.Import) else []
+                if isinstance(node, ast.ImportFrom) and not node.level:
+                    names = [node.module or ""]
+                packages = {name.partition(".")[0] for name in names}
+                self.recorder.direct_imports |= packages
+                if self.name in packages and self.subject == f"{FIGURES}/{self.name}.py":
+                    raise Mistake(
+                        f'this name hides the module "{self.name}" that the script imports; '
+                        f"rename it to my_{self.name}.py"
+                    )
+
+
+def _body_ran(spec: ModuleSpec, name: str) -> None:
+    if isinstance(spec.loader, CourseLoader):
+        spec.loader.uses(name)

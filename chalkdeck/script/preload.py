@@ -1,0 +1,43 @@
+"""Imported by the fork server, so that every worker starts with the libraries loaded."""
+
+import atexit
+import gc
+import os
+
+from chalkdeck.script.jobs import PLAIN, PRELOAD_VARIABLE, WARM, Drawing
+
+
+def _draw_a_sample() -> None:
+    """Fills matplotlib's caches of fonts and parsers once, instead of in every fork."""
+    from matplotlib.figure import Figure
+
+    from chalkdeck.script.api import SlideFigure
+    from chalkdeck.script.plotting import draw_svg
+
+    def sample(figure: Figure) -> None:
+        axes = figure.subplots()
+        axes.plot([0, 1], [0, 1], label=r"$\hat p_1$")
+        axes.scatter([0], [1])
+        axes.set_title("a")
+        axes.legend()
+
+    draw_svg(SlideFigure(sample, None), Drawing("sample"))
+
+
+def _preload(level: str) -> None:
+    gc.disable()  # Imports make little garbage, and collecting it costs a tenth of their time.
+    import chalkdeck.script.worker
+
+    if level != PLAIN:
+        import chalkdeck.script.plotting
+    if level == WARM:
+        import chalkdeck.script.data_files
+        import chalkdeck.yaml_files  # noqa: F401
+
+        _draw_a_sample()
+    gc.freeze()
+    gc.enable()
+    atexit.register(os._exit, 0)  # The tear-down would hold the terminal for a tenth of a second.
+
+
+_preload(os.environ[PRELOAD_VARIABLE])

@@ -1,0 +1,194 @@
+"""Recording what the author's code reads, as it reads it."""
+
+import os
+import site
+import sys
+import sysconfig
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import wraps
+from pathlib import Path
+from types import FrameType
+from typing import Any
+
+from chalkdeck.inputs import ENGINE, Fact, Inputs, Kind, Snapshot, merge
+from chalkdeck.script import native
+
+# Covered by the digest of the installation.
+_LIBRARIES = tuple(
+    os.path.join(spelling(folder), "")
+    for folder in (sysconfig.get_path("stdlib"), sysconfig.get_path("platstdlib"), str(ENGINE))
+    + (*site.getsitepackages(), site.getusersitepackages())
+    + tuple(path for path in sys.path if path.endswith(("-packages", "DLLs", "lib-dynload")))
+    if os.path.realpath(folder) != os.path.realpath(sys.prefix)
+    for spelling in (os.path.abspath, os.path.realpath)
+)
+_SYSTEM = ("/proc/", "/sys/", "/dev/", "/etc/", "/usr/lib/", "/usr/share/fonts/")
+_UNSEEN = {
+    **dict.fromkeys(
+        ("subprocess.Popen", "os.system", "os.posix_spawn", "os.spawn", "os.fork"),
+        "starts another process",
+    ),
+    "_winapi.CreateProcess": "starts another process",
+    "socket.connect": "uses the network",
+}
+
+current: "Recorder | None" = None
+
+
+def is_library(path: str) -> bool:
+    return path.startswith("<") or os.path.join(path, "").startswith(_LIBRARIES)
+
+
+def _library_is_loading() -> bool:
+    """Whether a library's import, and not the author's code, is doing this."""
+    frame: FrameType | None = sys._getframe()
+    while frame and is_library(frame.f_code.co_filename):
+        if frame.f_code.co_name == "<module>" and frame.f_globals.get("__name__") != "__main__":
+            return frame.f_code.co_filename != "<string>"
+        frame = frame.f_back
+    return False
+
+
+class Recorder:
+    def __init__(self, root: Path, announce: Callable[[Fact, str | None], None]) -> None:
+        self.root, self.announce = root, announce
+        self.direct_imports: set[str] = set()
+        self._inputs: Inputs = {}
+        self._written: set[str] = set()
+        self._unseen: str | None = None
+        self._declared = False
+        self._snapshot = Snapshot(root)
+        self._thread = threading.local()
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        before, self._thread.paused = getattr(self._thread, "paused", False), True
+        try:
+            yield
+        finally:
+            self._thread.paused = before
+
+    @contextmanager
+    def forgetting_bodies(self) -> Iterator[None]:
+        """The figure bodies that run within are not inputs of what is drawn afterwards."""
+        before = set(self._inputs)
+        yield
+        for fact in self._inputs.keys() - before:
+            if fact[0] == "code" and fact[2]:
+                del self._inputs[fact]
+
+    def subject(self, path: str) -> str:
+        absolute = Path(os.path.abspath(path))
+        inside = absolute.is_relative_to(self.root)
+        return (absolute.relative_to(self.root) if inside else absolute).as_posix()
+
+    def note(self, fact: Fact, digest: str | None = None) -> None:
+        """Hashes before the read: if the author saves in between, the result is stale."""
+        if fact not in self._inputs and fact[1] not in self._written:
+            with self.paused():
+                self._inputs[fact] = digest or self._snapshot.look(fact)
+                self.announce(fact, self._inputs[fact])
+
+    def _tracked(self, path: object) -> str | None:
+        if getattr(self._thread, "paused", False) or not isinstance(
+            path, str | bytes | os.PathLike
+        ):
+            return None
+        absolute = os.path.abspath(os.fsdecode(path))
+        if is_library(absolute) or "__pycache__" in absolute:
+            return None
+        subject = self.subject(absolute)
+        if os.path.isabs(subject) and (subject.startswith(_SYSTEM) or _library_is_loading()):
+            return None
+        return subject
+
+    def saw(self, kind: Kind, path: object) -> None:
+        if subject := self._tracked(path):
+            self.note((kind, subject, ""))
+
+    def wrote(self, path: object) -> None:
+        if (subject := self._tracked(path)) and subject not in self._written:
+            self._written.add(subject)
+            folder = os.path.dirname(subject) or "."
+            for fact in (("file", subject, ""), ("exists", subject, ""), ("list", folder, "")):
+                if fact in self._inputs:
+                    self.announce(fact, None)
+
+    def declare(self, paths: Iterable[str | Path]) -> None:
+        self._declared = True
+        for path in paths:
+            self.saw("file", path)
+            for folder, _, files in os.walk(path):
+                for name in files:
+                    self.saw("file", os.path.join(folder, name))
+
+    def inputs(self) -> Inputs:
+        """All read so far. What the script wrote itself counts as it is now."""
+        found = dict(self._inputs)
+        with self.paused():
+            for subject in sorted(self._written):
+                folder = os.path.dirname(subject) or "."
+                changed: list[Fact] = [("file", subject, ""), ("list", folder, "")]
+                for fact in (("exists", subject, ""), *(f for f in changed if f in found)):
+                    found[fact] = self._snapshot.look(fact)
+        if not self._declared and (doubt := self._unseen or native.doubt(self.direct_imports)):
+            reason = f"it {doubt}, whose reads cannot be seen; list its inputs with depends_on()"
+            merge(found, {("always", reason, ""): ""})
+        return found
+
+    def start(self) -> None:
+        global current
+        current = self
+        sys.addaudithook(self._audit)
+        # Python raises no audit event for these.
+        for name in ("stat", "lstat", "access"):
+            self._watch(os, name, "exists" if name != "stat" else "file")
+        for name in ("exists", "lexists", "isfile", "isdir"):
+            self._watch(os.path, name, "exists")
+        self._watch_environment()
+
+    def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
+        if event == "open":
+            path, _, flags = arguments
+            if not flags & (os.O_WRONLY | os.O_TRUNC | os.O_EXCL):
+                self.saw("file", path)
+            if flags & (os.O_TRUNC | os.O_EXCL | os.O_RDWR):
+                self.wrote(path)
+        elif event in ("os.listdir", "os.scandir"):
+            self.saw("list", "." if arguments[0] is None else arguments[0])
+        elif event in ("os.mkdir", "os.remove"):
+            self.wrote(arguments[0])
+        elif event == "os.rename":
+            self.wrote(arguments[1])
+        elif event == "sqlite3.connect":
+            database = os.fsdecode(arguments[0]).removeprefix("file:").partition("?")[0]
+            self.saw("file", database)
+            self.saw("file", f"{database}-wal")
+        elif event in _UNSEEN and not getattr(self._thread, "paused", False):
+            self._unseen = self._unseen or (None if _library_is_loading() else _UNSEEN[event])
+
+    def _watch(self, module: object, name: str, kind: Kind) -> None:
+        original = getattr(module, name)
+
+        @wraps(original)
+        def watched(path: Any, *args: Any, **kwargs: Any) -> Any:
+            if kwargs.get("dir_fd") is None:
+                self.saw(kind, path)
+            return original(path, *args, **kwargs)
+
+        setattr(module, name, watched)
+
+    def _watch_environment(self) -> None:
+        original = type(os.environ).__getitem__
+
+        def watched(environment: Any, name: Any) -> Any:
+            frame: FrameType | None = sys._getframe(1)
+            while frame and frame.f_code.co_name in ("get", "getenv", "__contains__"):
+                frame = frame.f_back
+            if frame and isinstance(name, str) and not is_library(frame.f_code.co_filename):
+                self.note(("env", name, ""))
+            return original(environment, name)
+
+        type(os.environ).__getitem__ = watched  # type: ignore[method-assign, assignment]

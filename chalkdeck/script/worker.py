@@ -1,0 +1,198 @@
+"""One job in one process: run a script, send its values, draw its figures."""
+
+import os
+import random
+import sys
+import threading
+from contextlib import suppress
+from importlib.util import module_from_spec
+from multiprocessing import Pipe
+from multiprocessing.connection import Connection, wait
+from pathlib import Path
+from types import ModuleType
+from typing import cast
+
+import numpy as np
+import numpy.random
+
+from chalkdeck.course.folder import script_path
+from chalkdeck.inputs import digest
+from chalkdeck.problems import Mistake, Place, Problem
+from chalkdeck.script import failures
+from chalkdeck.script.api import SlideFigure
+from chalkdeck.script.export import export
+from chalkdeck.script.importing import CourseFinder
+from chalkdeck.script.jobs import (
+    Drawing,
+    Failure,
+    Job,
+    Message,
+    Picture,
+    Read,
+    Remaining,
+    Unchanged,
+    Values,
+    how_it_died,
+)
+from chalkdeck.script.recording import Recorder
+
+_SEED = 0
+
+
+def carry_out(job: Job, connection: Connection) -> None:
+    if sys.platform != "win32":
+        os.setsid()  # So that cancelling ends whatever the script started too.
+    os.chdir(job.root)
+    worker = _Worker(job, connection)
+    worker.send(Remaining(worker.run()))
+    _leave()
+
+
+def _leave() -> None:
+    """Skips Python's tear-down, which takes longer than most scripts."""
+    for stream in (sys.stdout, sys.stderr):
+        with suppress(OSError, ValueError):
+            stream.flush()
+    os._exit(0)
+
+
+def _seed_generators() -> None:
+    random.seed(_SEED)
+    np.random.seed(_SEED)
+    # default_rng() without a seed draws its own from here.
+    seeds = random.Random(_SEED)
+    np.random.bit_generator.randbits = seeds.getrandbits  # type: ignore[attr-defined]
+
+
+class _Worker:
+    def __init__(self, job: Job, connection: Connection) -> None:
+        self.job, self.connection = job, connection
+        self.place = Place(script_path(job.script), 1)
+        self.process = os.getpid()
+        self.sending = threading.Lock()
+        self.recorder = Recorder(Path(job.root), lambda *read: self.send(Read(*read)))
+        self.finder = CourseFinder(self.recorder)
+        self.figures: dict[str, SlideFigure] = {}
+        self.values_digest = ""
+
+    def send(self, message: Message) -> None:
+        if os.getpid() != self.process:
+            return  # A process that the script forked must not garble the pipe.
+        try:
+            with self.sending:
+                self.connection.send(message)
+        except OSError:
+            _leave()  # The builder has gone.
+
+    def run(self) -> list[Drawing]:
+        """Returns the drawings that this process can no longer make."""
+        if self.job.drawings:
+            from chalkdeck.script import plotting
+        sys.argv = [self.place.file]
+        self.finder.install()
+        self.recorder.start()
+        try:
+            if self.job.drawings:
+                plotting.use_course_style()
+            _seed_generators()
+            module = self.import_script()
+            pickled = export(module)
+        except BaseException as error:
+            self.send(Failure(None, failures.describe(error, self.place, self.recorder)))
+            return []
+        self.figures = {n: v for n, v in vars(module).items() if isinstance(v, SlideFigure)}
+        self.values_digest = digest(b"".join(pickled.values()))
+        self.send(Values(pickled, list(self.figures), self.values_digest, self.recorder.inputs()))
+        wanted = []
+        for drawing, known_digest in self.job.drawings.items():
+            if known_digest == self.values_digest:
+                self.send(Unchanged(drawing))
+            elif drawing.figure in self.figures:
+                wanted.append(drawing)
+        if len(wanted) > 1 and self.job.forks and self.has_one_thread():
+            self.draw_in_forks(wanted)
+            return []
+        return self.draw_in_turn(wanted)
+
+    def import_script(self) -> ModuleType:
+        spec = self.finder.find_spec(self.job.script, None)
+        if spec is None or spec.loader is None or spec.origin != os.path.abspath(self.place.file):
+            raise Mistake(f"this script is gone, or hidden by a folder named {self.job.script}")
+        sys.modules[spec.name] = module = module_from_spec(spec)
+        spec.loader.exec_module(module)
+        return module
+
+    def has_one_thread(self) -> bool:
+        """A fork leaves other threads behind, and with them any locks that they hold."""
+        with self.recorder.paused(), suppress(OSError):
+            return len(os.listdir("/proc/self/task")) == 1
+        return False
+
+    def figure_place(self, drawing: Drawing) -> Place:
+        code = getattr(self.figures[drawing.figure].draw, "__code__", None)
+        if code is None:
+            return self.place
+        return Place(self.recorder.subject(code.co_filename), code.co_firstlineno)
+
+    def draw(self, drawing: Drawing) -> Picture | Failure:
+        from chalkdeck.script.plotting import draw_svg
+
+        try:
+            svg = draw_svg(self.figures[drawing.figure], drawing)
+        except BaseException as error:
+            problem = failures.describe(error, self.figure_place(drawing), self.recorder)
+            return Failure(drawing, problem)
+        return Picture(drawing, svg, self.values_digest, self.recorder.inputs())
+
+    def draw_in_turn(self, wanted: list[Drawing]) -> list[Drawing]:
+        """Draws here for as long as each figure leaves the script as it found it."""
+        before = self.state() if len(wanted) > 1 else None
+        for done, drawing in enumerate(wanted, 1):
+            with self.recorder.forgetting_bodies():
+                self.send(self.draw(drawing))
+            if done < len(wanted) and (before is None or self.state() != before):
+                return wanted[done:]
+        return []
+
+    def state(self) -> bytes | None:
+        with self.recorder.paused():
+            from chalkdeck.script.state import script_state
+
+            return script_state(self.finder.modules)
+
+    def draw_in_forks(self, wanted: list[Drawing]) -> None:
+        """Each figure gets its own copy of the script's state."""
+        children: dict[Connection, tuple[int, Drawing]] = {}
+        answered = set()
+        while wanted or children:
+            while wanted and len(children) < self.job.forks:
+                drawing = wanted.pop(0)
+                reader, child = self.fork(drawing)
+                children[reader] = child, drawing
+            for reader in cast(list[Connection], wait(list(children))):
+                child, drawing = children[reader]
+                try:
+                    self.send(message := reader.recv())
+                    if not isinstance(message, Read):
+                        answered.add(drawing)
+                except (EOFError, OSError):
+                    del children[reader]
+                    death = how_it_died(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]))
+                    if drawing not in answered:
+                        problem = Problem(self.figure_place(drawing), f"{drawing.figure} {death}")
+                        self.send(Failure(drawing, problem))
+
+    def fork(self, drawing: Drawing) -> tuple[Connection, int]:
+        reader, writer = Pipe(duplex=False)
+        sys.stdout.flush()
+        state = random.getstate()
+        with self.recorder.paused():
+            child = os.fork()
+        if child == 0:
+            random.setstate(state)  # Python reseeds it in every fork.
+            self.connection.close()
+            self.connection, self.process = writer, os.getpid()
+            self.send(self.draw(drawing))
+            _leave()
+        writer.close()
+        return reader, child

@@ -1,0 +1,8 @@
+title: Foundations of machine learning
+subtitle: Classification, from first principles
+lang: en
+macros:
+  ph: \hat{p}
+  w: \mathbf{w}
+  x: \mathbf{x}
+  T: \mathsf{T}

@@ -1,0 +1,5 @@
+distances: [-1, 0, 0.5, 1, 2]
+learning_rate: 0.5
+report_steps: [0, 10, 100, 1000]
+# Low, usual and high.
+thresholds: [0.2, 0.5, 0.8]

@@ -1,0 +1,14 @@
+import js from "@eslint/js";
+import globals from "globals";
+
+export default [
+  { ignores: ["chalkdeck/theme/vendor/"] },
+  js.configs.recommended,
+  {
+    // Classic scripts, because file:// blocks modules.
+    languageOptions: {
+      sourceType: "script",
+      globals: { ...globals.browser, Reveal: "readonly", katex: "readonly" },
+    },
+  },
+];
