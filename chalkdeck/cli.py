@@ -66,10 +66,10 @@ def build(arguments: argparse.Namespace) -> int:
     return int(report.failed)
 
 
-def serve(arguments: argparse.Namespace) -> int:
-    from chalkdeck.preview.server import preview
+def serve(arguments: argparse.Namespace) -> NoReturn:
+    from chalkdeck.preview.session import preview
 
-    return preview(arguments.course.resolve(), arguments.port)
+    preview(arguments.course.resolve(), arguments.port)
 
 
 def clean(arguments: argparse.Namespace) -> int:

@@ -74,6 +74,7 @@ class Snapshot:
         self.root = root
         self.outlines = {} if outlines is None else outlines
         self.seen: Inputs = {}
+        self.changed_by_scripts: set[Fact] = set()
 
     def again(self) -> "Snapshot":
         return Snapshot(self.root, self.outlines)

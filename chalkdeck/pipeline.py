@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 # Owners of files beside the lessons, whose names cannot start with an underscore.
 ASSETS, INDEX = "_assets", "_index"
-_ATTEMPTS = 3
+_RETRIES = 2
 
 
 class Record(NamedTuple):
@@ -66,15 +66,20 @@ class Builder:
 
     def build_until_settled(self) -> Report:
         """Builds again if the author saved meanwhile, so that no deck mixes old and new."""
-        for _ in range(_ATTEMPTS):
-            report = self.build()
+        report = self.build()
+        for _ in range(_RETRIES):
             if not report.rebuilt or not (reason := self.why_outdated()):
-                break
+                return report
             report.say(f"building again: {reason}")
+            report = self.build(report.started)
+            report.rebuilt = True
+        # A script that rewrites its own input at every run must not keep the preview building.
+        for fact in self.snapshot.changed_by_scripts & self.snapshot.seen.keys():
+            self.snapshot.seen[fact] = self.snapshot.look(fact)
         return report
 
-    def build(self) -> Report:
-        report = Report()
+    def build(self, started: float | None = None) -> Report:
+        report = Report(started)
         try:
             require_course(self.root)
             with ExitStack() as finishing:
@@ -151,6 +156,7 @@ class _Build:
             self.builder.check_interrupt()
             if self.render_and_publish(read.pop(name), with_presenter):
                 progress = f"[{count}/{len(order)}] " * (len(order) > 1)
+                self.results.store_finished()
                 self.report.say(f"{progress}built {self.course.lessons[name]}: {stale[name]}")
                 self.builder.published()
 

@@ -9,19 +9,20 @@ _QUIET_SECONDS = 1.0 if sys.stdout.isatty() else 3.0
 
 
 class Report:
-    def __init__(self) -> None:
+    def __init__(self, started: float | None = None) -> None:
         self.problems: list[Problem] = []
         # By problem, the lessons that it stopped. Empty for one that concerns the whole course.
         self.stopped: dict[Problem, list[str]] = {}
         self.outcomes: list[str] = []  # What became of each lesson that has a problem.
         self.decks: dict[str, list[str]] = {}  # By site, the lessons that it now holds.
         self.failed = self.rebuilt = False
-        self._last_line = self._started = time.monotonic()
+        self._last_line = time.monotonic()
+        self.started = started or self._last_line
         self._status_shown = False
 
     @property
     def seconds(self) -> float:
-        return time.monotonic() - self._started
+        return time.monotonic() - self.started
 
     def say(self, line: str, *, error: bool = False) -> None:
         if self._status_shown:

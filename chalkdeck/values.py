@@ -82,6 +82,8 @@ class Columns(dict[str, Any]):
         self.file = file
 
     def _spelling(self, name: object) -> str | None:
+        if super().__contains__(name):
+            return str(name)
         matches = [header for header in self if column_key(header) == column_key(name)]
         return matches[0] if len(matches) == 1 else None
 
@@ -92,10 +94,10 @@ class Columns(dict[str, Any]):
         return self[header]
 
     def __contains__(self, name: object) -> bool:
-        return super().__contains__(name) or self._spelling(name) is not None
+        return self._spelling(name) is not None
 
     def get(self, name: str, default: Any = None) -> Any:
-        return self[name] if name in self else default
+        return default if self._spelling(name) is None else self[name]
 
 
 class NoColumn(Mistake, KeyError):

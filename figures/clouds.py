@@ -20,7 +20,7 @@ along = np.array([-normal[1], normal[0]])
 # Two walks across the boundary, from different points on it.
 walks = [np.outer(distances, normal) - fit.b / norm * normal + t * along for t in (-1.3, 1.3)]
 walk_p = [fit.probability(walk) for walk in walks]
-walks_agree = np.allclose(*walk_p)
+walks_agree = np.allclose(walk_p[0], walk_p[1])
 walk_table = Table({"$d$": distances, "walk A": walk_p[0], "walk B": walk_p[1]}, decimals=[1, 3, 3])
 
 rate, steps = settings["learning_rate"], settings["report_steps"]
@@ -72,7 +72,7 @@ def boundary(fig: Figure) -> None:
     distance = fit.score(X) / norm
     drawing.points(profile, distance, p, y, "class", 36)
     drawing.guide(profile, x=0, y=0.5)
-    profile.set(xlabel="signed distance $d$ from the boundary", ylabel=r"$\hat p$")
+    profile.set(xlabel="signed distance $d$ from the boundary", ylabel=r"probability $\hat p$")
     profile.set_yticks([0, 0.5, 1])
     profile.legend(loc="upper left", markerscale=1.6, handletextpad=0)
 

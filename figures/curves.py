@@ -30,7 +30,8 @@ class Experiment:
         expanded = features(X[train])
         self._features, self._test = features, (X[~train], y[~train])
         # Scaled after expanding, and by the training rows alone.
-        self._mean, self._spread = (expanded.mean(0), expanded.std(0)) if scale else (0, 1)
+        self._mean = expanded.mean(axis=0) if scale else 0
+        self._spread = expanded.std(axis=0) if scale else 1
         self.model = logistic.fit(self.prepare(X[train]), y[train])
         self.accuracy = self.model.accuracy(self.prepare(X[~train]), y[~train])
         self.feature_count = expanded.shape[1]
@@ -70,7 +71,7 @@ def straight(fig: Figure) -> None:
     ax.set(xlabel="$x_1$", ylabel="$x_2$", aspect="equal", xticks=[-1, 0, 1], yticks=[-1, 0, 1])
 
 
-@figure
+@figure(size=(7.8, 3.7))
 def squared(fig: Figure) -> None:
     squares, plane = fig.subplots(1, 2)
     X, y = circles_squares._test

@@ -11,12 +11,12 @@ Array = NDArray[Any]
 
 def sigmoid(z: ArrayLike) -> Array:
     """1 / (1 + e^-z), written so that it cannot overflow."""
-    return np.asarray(np.exp(-np.logaddexp(0, np.negative(z))))
+    return np.exp(-np.logaddexp(0, np.negative(z)))
 
 
 def softmax(scores: Array) -> Array:
     powers = np.exp(scores - scores.max(axis=-1, keepdims=True))
-    return np.asarray(powers / powers.sum(axis=-1, keepdims=True))
+    return powers / powers.sum(axis=-1, keepdims=True)
 
 
 def odds(p: Array) -> Array:
@@ -25,7 +25,7 @@ def odds(p: Array) -> Array:
 
 def cross_entropy(y: ArrayLike, p: Array) -> Array:
     """Each example's loss: minus the log of the probability that its true class was given."""
-    return np.asarray(-np.log(np.where(y, p, 1 - p)))
+    return -np.log(np.where(y, p, 1 - p))
 
 
 def squared_error(y: ArrayLike, p: Array) -> Array:
@@ -40,7 +40,7 @@ class Model:
     b: Any
 
     def score(self, X: ArrayLike) -> Array:
-        return np.asarray(np.dot(X, self.w) + self.b)
+        return np.dot(X, self.w) + self.b
 
     def probability(self, X: ArrayLike) -> Array:
         return sigmoid(self.score(X))
@@ -84,7 +84,10 @@ def fit(X: Array, y: Array) -> Model:
     return Model(w if X.ndim > 1 else w[0], both.b[1] - both.b[0])
 
 
-def descend(X: Array, y: Array, rate: float, steps: int) -> tuple[Model, list[float]]:
+Descent = tuple[Model, list[float]]  # Where it ended, and the loss before each step.
+
+
+def descend(X: Array, y: Array, rate: float, steps: int) -> Descent:
     w, b, losses = np.zeros(X.shape[1]), 0.0, []
     for _ in range(steps):
         p = sigmoid(X @ w + b)  # forward

@@ -48,8 +48,8 @@ wrong_squared, wrong_entropy = squared_error(1, wrong), cross_entropy(1, wrong)
 times_weaker = entropy_gradient(wrong[-1]) / squared_gradient(wrong[-1])
 gradient_table = Table(
     {
-        r"$\hat p$, when $y = 1$": wrong,
-        "sigmoid's slope": wrong * (1 - wrong),
+        r"$\hat p$ for a true $1$": wrong,
+        "sigmoid’s slope": wrong * (1 - wrong),
         "squared error": squared_gradient(wrong),
         "cross-entropy": entropy_gradient(wrong),
     },
@@ -91,10 +91,11 @@ def curves(fig: Figure) -> None:
     ax.plot(grid, cross_entropy(1, grid), color="C1", label=r"label 1:  $-\log\,\hat p$")
     ax.plot(grid, cross_entropy(0, grid), color="C0", label=r"label 0:  $-\log(1 - \hat p)$")
     for name, chance, cost in zip(names, p, costs, strict=True):
-        drawing.mark(ax, chance, cost, name, 0, 16)
+        badge = {"boxstyle": "circle,pad=0.15", "facecolor": drawing.GOLD}
+        ax.text(chance, cost, name, ha="center", va="center_baseline", weight=600, bbox=badge)
     text = f"wrong at {grid[-1]:g}: {overconfident_cost:.1f}"
     drawing.mark(ax, grid[-1], float(overconfident_cost), text, -12, 0)
-    ax.set(xlabel=r"predicted probability $\hat p$", ylabel="loss", xlim=(0, 1), ylim=(0, None))
+    ax.set(xlabel=r"predicted probability $\hat p$", ylabel="loss", xlim=(0, 1), ylim=(-0.3, None))
     ax.legend(loc="upper center")
 
 
@@ -103,7 +104,7 @@ def three_views(fig: Figure) -> None:
     cost, gradient, shape = fig.subplots(1, 3)
     grid, z = np.linspace(0.01, 1, 200), np.linspace(-6, 6, 200)
     both(cost, grid, squared_error(1, grid), cross_entropy(1, grid))
-    cost.set(title="Cost", xlabel=r"$\hat p$", ylabel="loss")
+    cost.set(title="Cost", xlabel=r"probability $\hat p$", ylabel="loss")
     cost.legend()
     both(gradient, z, -squared_gradient(sigmoid(z)), -entropy_gradient(sigmoid(z)))
     gradient.set(title="Gradient", xlabel="score $z$", ylabel="size of the slope")

@@ -81,5 +81,5 @@ def sigmoid(fig: Figure) -> None:
     offsets = [(0, 20), (12, -4), (0, -20)]
     for score, p, offset in zip([-far, 0, far], landmarks, offsets, strict=True):
         drawing.mark(ax, score, p, f"{p:.3g}" if score == 0 else f"{p:.3f}", *offset)
-    ax.set(xlabel="score $z$", ylabel=r"$\sigma(z)$", xlim=(z[0], z[-1]))
+    ax.set(xlabel="score $z$", ylabel=r"probability $\sigma(z)$", xlim=(z[0], z[-1]))
     ax.set(xticks=[-far, 0, far], yticks=[0, 0.5, 1])

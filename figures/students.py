@@ -100,7 +100,7 @@ def draw_line(ax: Axes, x: Array, y: Array, reading: Reading) -> None:
     drawing.mark(ax, reading.crossing, 0.5, f"{reading.crossing:.2f} h", 10, -13)
 
 
-@figure(size=(10, 2.9))
+@figure(size=(10, 2.2))
 def straight_line(fig: Figure) -> None:
     draw_line(fig.subplots(), hours, passed, line)
 
@@ -127,7 +127,7 @@ def on_the_sigmoid(fig: Figure) -> None:
         p = float(logistic.sigmoid(score))
         offset = (0, 20) if p < 0.02 else (-12, 10) if p < 0.5 else (12, -10)
         drawing.mark(ax, score, p, f"{x:g} h: {p:.3f}", *offset)
-    ax.set(xlabel="score $z$", ylabel=r"$\hat p$", yticks=[0, 0.5, 1])
+    ax.set(xlabel="score $z$", ylabel=r"probability $\hat p$", yticks=[0, 0.5, 1])
     to_hours = ax.secondary_xaxis(
         "top", functions=(lambda z: (z - printed.b) / printed.w, printed.score)
     )
@@ -144,4 +144,4 @@ def equal_steps(fig: Figure) -> None:
         ax.text(hour + 0.1, before + gain / 200, f"+{gain:.0f} points", color="C1", va="center")
     for hour, p in zip(odds_hours, chances, strict=True):
         drawing.mark(ax, hour, p)
-    ax.set(xlabel="hours studied", ylabel=r"$\hat p$", yticks=[0, 0.5, 1])
+    ax.set(xlabel="hours studied", ylabel=r"probability $\hat p$", yticks=[0, 0.5, 1])

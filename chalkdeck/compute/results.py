@@ -165,15 +165,15 @@ class Results:
             for drawing, result in run.drawn.items():
                 if isinstance(result, Picture | Failure):
                     self._pictures[script, drawing] = result
-                elif (script, drawing) not in self._pictures:  # Planned by an interrupted build.
-                    if picture := self.cache.get("script", script, _entry_name(drawing)):
-                        self.snapshot.note(picture.inputs)
-                        self._pictures[script, drawing] = picture
+                elif picture := self.cache.get("script", script, _entry_name(drawing)):
+                    self.snapshot.note(picture.inputs)  # An interrupted build may have planned it.
+                    self._pictures[script, drawing] = picture
 
     def _store(self, run: Run) -> None:
         script, values = run.job.script, run.outcome
         pictures = [result for result in run.drawn.values() if isinstance(result, Picture)]
         self.snapshot.note(run.reads)
+        self.snapshot.changed_by_scripts |= run.changes
         if not isinstance(values, Values):
             return
         drew = ", ".join(sorted({picture.drawing.figure for picture in pictures}))

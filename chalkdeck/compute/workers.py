@@ -11,7 +11,7 @@ from multiprocessing.process import BaseProcess
 from typing import Any
 
 from chalkdeck.course.folder import script_path
-from chalkdeck.inputs import ENGINE, Inputs
+from chalkdeck.inputs import ENGINE, Fact, Inputs
 from chalkdeck.problems import Place, Problem
 from chalkdeck.script import jobs
 from chalkdeck.script.jobs import Drawing, Failure, Job, Picture, Read, Remaining, Unchanged, Values
@@ -37,6 +37,7 @@ class Run:
     def __init__(self, job: Job, reason: str) -> None:
         self.job, self.reason = job, reason
         self.reads: Inputs = {}
+        self.changes: set[Fact] = set()  # What the script's own writing alters.
         self.outcome: Values | Failure | None = None
         self.drawn: dict[Drawing, Picture | Failure | Unchanged] = {}
         self.process: BaseProcess | None = None
@@ -138,6 +139,7 @@ class Workers:
             if isinstance(message, Read):
                 if message.digest is None:
                     run.reads.pop(message.fact, None)
+                    run.changes.add(message.fact)
                 else:
                     run.reads[message.fact] = message.digest
                 return

@@ -112,7 +112,8 @@ class _Scanner:
             self.prose()
             if content.startswith("<") and content.endswith(">") and not step.continues:
                 self.after_tag_line = True
-        self.emit(self.pieces.origin(self.place()) + "\n" * (self.position < len(self.text)))
+        if self.position < len(self.text):
+            self.emit(self.pieces.origin(self.place()) + "\n")
         self.position += 1
 
     def track_blocks(self, content: str, step: Step) -> None:

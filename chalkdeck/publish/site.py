@@ -48,7 +48,7 @@ class Site:
         self._read_list()
 
     def _read_list(self) -> None:
-        """One entry a line. After an interrupted build an owner may have several: the last holds."""
+        """One entry a line. If a build was cut short, an owner may have two: the last holds."""
         try:
             lines = (self.folder / LIST).read_bytes().splitlines()
         except OSError:
@@ -62,6 +62,9 @@ class Site:
                     self.entries[owner] = Entry(files, card, private)
                     self._ours.update(files)
         self._changed = len(lines) != len(self.entries)
+
+    def owns(self, path: str) -> bool:
+        return path in self._ours
 
     def _on_disk(self, path: str) -> str:
         if path not in self._digests:

@@ -9,7 +9,9 @@ from chalkdeck.problems import Mistake
 
 
 def code_html(code: Code, memo: Memo) -> str:
-    lines = memo(("code", code.source, code.language), lambda: _highlight(code))
+    lines = memo(
+        ("code", code.source, code.language), lambda: highlight(code.source, code.language)
+    )
     steps = (
         [_line_numbers(step, len(lines)) for step in code.steps.split("|")] if code.steps else []
     )
@@ -24,22 +26,22 @@ def code_html(code: Code, memo: Memo) -> str:
     return f'<pre class="code" data-lines="{first}"><code>{body}</code>{fragments}</pre>'
 
 
-def _highlight(code: Code) -> list[str]:
-    from pygments import highlight
+def highlight(source: str, language: str) -> list[str]:
+    import pygments
     from pygments.formatters.html import HtmlFormatter
     from pygments.lexers import get_lexer_by_name
     from pygments.util import ClassNotFound
 
     try:
-        lexer = get_lexer_by_name(code.language or "text", stripnl=False)
+        lexer = get_lexer_by_name(language or "text", stripnl=False)
     except ClassNotFound:  # As on GitHub, an unknown language is plain text.
-        return escape(code.source).split("\n")
-    html: str = highlight(code.source + "\n", lexer, HtmlFormatter(nowrap=True))
+        return escape(source).split("\n")
+    html: str = pygments.highlight(source + "\n", lexer, HtmlFormatter(nowrap=True))
     return html.removesuffix("\n").split("\n")
 
 
 def _line_numbers(step: str, count: int) -> list[int]:
-    """None for a step that shows all the lines."""
+    """Empty for a step that shows all the lines."""
     numbers: list[int] = []
     if step.strip() in ("", "all"):
         return numbers

@@ -67,7 +67,8 @@ def compile_tags(
     environment: Environment, name: str, tags: list[str]
 ) -> tuple[bytes | None, list[tuple[int, str]]]:
     """The marshalled code, and each syntax problem with the index of its tag."""
-    tags, problems = list(tags), []
+    tags = list(tags)
+    problems: list[tuple[int, str]] = []
     while len(problems) < _MAX_SYNTAX_PROBLEMS:
         try:
             tree: Any = _Rewriter().visit(

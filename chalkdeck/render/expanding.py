@@ -6,8 +6,15 @@ from collections.abc import Callable, Iterable, MutableMapping
 from functools import partial
 from typing import Any
 
-from jinja2 import BaseLoader, Environment, StrictUndefined, Template, TemplateNotFound
-from jinja2 import TemplateRuntimeError, pass_context
+from jinja2 import (
+    BaseLoader,
+    Environment,
+    StrictUndefined,
+    Template,
+    TemplateNotFound,
+    TemplateRuntimeError,
+    pass_context,
+)
 from markupsafe import Markup
 
 from chalkdeck.compute.memo import Memo
@@ -15,7 +22,7 @@ from chalkdeck.compute.results import Results
 from chalkdeck.course.folder import script_path
 from chalkdeck.course.pieces import BLOCK, MARKS, Code, RawHtml
 from chalkdeck.course.scan import scan
-from chalkdeck.problems import CourseError, Mistake, Place, Problem, did_you_mean
+from chalkdeck.problems import CourseError, Mistake, Problem, did_you_mean
 from chalkdeck.render import listing, tables
 from chalkdeck.render.compiling import LessonCodeGenerator, compile_tags, tag_index
 from chalkdeck.render.lookup import Lookup, Script
@@ -171,7 +178,7 @@ class Expander(Environment):
         if isinstance(value, Markup):
             return value
         if isinstance(value, TableData):
-            html = tables.table_html(value, self.formats, self._markdown)
+            html = tables.table_html(value, self.formats, self.pieces.origin(self.place))
             self._spend(len(html))
             return Markup(self.pieces.token(RawHtml(html), BLOCK))
         shown = show(value, self.formats)

@@ -15,13 +15,15 @@ from chalkdeck.course.pieces import BLOCK, END, ORIGIN, Line
 from chalkdeck.course.slides import Slide, split_slides
 from chalkdeck.inputs import digest
 from chalkdeck.problems import CourseError, Mistake, Problem
+from chalkdeck.render.deck import Deck, Stage
 from chalkdeck.render.definitions import Definitions
 from chalkdeck.render.expanding import Expander
-from chalkdeck.render.flow import Deck, Flow, Stage, unbalanced_tag
+from chalkdeck.render.flow import Flow
 from chalkdeck.render.math import Typesetter
 from chalkdeck.render.media import Media, placed_svg
 from chalkdeck.render.page import SLIDE_BREAK, Card, page_context
 from chalkdeck.render.sources import Sources
+from chalkdeck.render.tags import Tags, unbalanced_tag
 from chalkdeck.render.theme import Theme
 
 MAX_SLIDES = 5_000
@@ -43,6 +45,7 @@ class _Version:
     context: dict[str, Any]
     files: set[str]
     has_solutions: bool = False
+    links_to_a_draft: bool = False
 
 
 def render_lesson(
@@ -58,6 +61,15 @@ def render_lesson(
     if not all(problem.warning for problem in lesson.problems):
         raise CourseError(*lesson.problems)
     return rendered
+
+
+def warm_up() -> None:
+    """Loads now what the first edit would otherwise wait for."""
+    from chalkdeck.render import code, markdown, math
+
+    markdown.to_html("- *a*")
+    math.katex()
+    code.highlight("a = 1", "python")
 
 
 def _in_order(problems: list[Problem]) -> list[Problem]:
@@ -142,7 +154,7 @@ class _Renderer:
         if re.search(r"[$`]|\{\{|\\\(|<!--", text):
             expanded = self.expander.expand(self.sources.scan_setting(key, text, place))
             text = ORIGIN.sub("", self.typesetter.collapse(expanded))
-        return text, Flow(self.deck, key, place, presenter=False).as_typed(text, place)
+        return text, self.flow(Slide(place), presenter=False).as_typed(text, place)
 
     def slides(self, title: str) -> list[Slide]:
         pieces, start = self.deck.pieces, self.lesson.start
@@ -165,28 +177,12 @@ class _Renderer:
             raise CourseError(
                 Problem(start, 'this lesson has no slides; start one with "## A title"')
             )
-        self.assign_ids(slides)
+        self.deck.assign_ids(slides)
         return slides
 
-    def assign_ids(self, slides: list[Slide]) -> None:
-        taken: dict[str, int] = {}
-        for slide in sorted(slides, key=lambda slide: (not slide.id, slide.kind == "title")):
-            given = slide.id and slide.kind != "title"
-            words = re.sub(r"\]\([^)]*\)|<[^<>]*>", "", slide.title)
-            base = self.deck.plain(slide.id) or re.sub(
-                r"[\W_]+", "-", self.deck.plain(words).lower()
-            ).strip("-")
-            # reveal.js reads an address that is a number as a slide's position.
-            slide.id = base = f"slide-{base}".rstrip("-") if not base or base.isdigit() else base
-            if given and base in taken:
-                self.problems.append(Problem(slide.place, f"another slide has the id #{base}"))
-            while slide.id in taken:
-                taken[base] += 1
-                slide.id = f"{base}-{taken[base]}"
-            taken[slide.id] = 1
-
-    def flow(self, slide: Slide, *, presenter: bool) -> Flow:
-        return Flow(self.deck, f"f{digest(slide.id.encode())[:8]}-", slide.place, presenter)
+    def flow(self, slide: Slide, *, presenter: bool, part: str = "") -> Flow:
+        tags = Tags(self.deck, f"f{digest(slide.id.encode())[:8]}{part}-", presenter)
+        return Flow(self.deck, tags, slide.place)
 
     def stages(self, slides: list[Slide]) -> list[Stage]:
         stages: list[Stage] = []
@@ -209,7 +205,8 @@ class _Renderer:
         content = flow.body(slide.lines)
         if fault := unbalanced_tag(title + content):
             self.problems.append(Problem(slide.place, fault))
-        attributes = flow.attributes(slide.attributes.items(), [Line("", slide.place)], "section")
+        given = [(name, self.deck.plain(value)) for name, value in slide.attributes.items()]
+        attributes = flow.tags.attributes("section", given, [Line("", slide.place)])
         details = {
             "id": slide.id,
             "kind": slide.kind,
@@ -221,13 +218,14 @@ class _Renderer:
             "notes": Markup(),
             "comments": [],
         }
-        return _Version(context | details, flow.files, bool(flow.solutions))
+        return _Version(
+            context | details, flow.tags.files, bool(flow.solutions), flow.tags.hid_a_link
+        )
 
     def for_presenter(self, slide: Slide, context: dict[str, Any], public: _Version) -> _Version:
-        differs = public.has_solutions or "<a>" in public.context["content"]  # A link to a draft.
+        differs = public.has_solutions or public.links_to_a_draft
         version = self.version(slide, context, presenter=True) if differs else public
-        flow = self.flow(slide, presenter=True)
-        flow = replace(flow, prefix=f"{flow.prefix}n", private=True, context=context)
+        flow = replace(self.flow(slide, presenter=True, part="n"), private=True, context=context)
         parts = [flow.body([Line(block.title, block.place), *block.lines]) for block in slide.notes]
         # Hidden steps in the notes would swallow key presses.
         notes = re.sub(
@@ -240,7 +238,7 @@ class _Renderer:
             "comments": [c.strip() for c in slide.comments if c.strip()],
         }
         return _Version(
-            version.context | details, version.files | flow.files, version.has_solutions
+            version.context | details, version.files | flow.tags.files, version.has_solutions
         )
 
     def section(self, version: _Version) -> tuple[str, _Version]:

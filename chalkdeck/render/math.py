@@ -35,7 +35,7 @@ class Formula(NamedTuple):
 
 
 @cache
-def _katex() -> Callable[[str], str]:
+def katex() -> Callable[[str], str]:
     import quickjs
 
     context = quickjs.Context()
@@ -47,7 +47,7 @@ def _katex() -> Callable[[str], str]:
 
 def _typeset(tex: str, display: bool, setup: str) -> list[str]:
     """The HTML and plain text; or nothing, KaTeX's message and the TeX before the fault."""
-    result: list[str] = json.loads(_katex()(json.dumps([tex, display, setup])))
+    result: list[str] = json.loads(katex()(json.dumps([tex, display, setup])))
     return result
 
 

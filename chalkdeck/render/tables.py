@@ -6,6 +6,8 @@ from collections.abc import Callable
 from html import escape
 from typing import Any
 
+from chalkdeck.course import spans
+from chalkdeck.course.pieces import MARKS, MATH_CLOSE, MATH_OPEN
 from chalkdeck.problems import Mistake
 from chalkdeck.render.numbers import NumberFormats
 from chalkdeck.render.showing import show
@@ -24,22 +26,39 @@ _NUMBER = re.compile(
 _NO_NUMBER = re.compile(r"[-–—?]?|n/?a", re.I)
 
 
-def table_html(table: TableData, formats: NumberFormats, with_math: Callable[[str], str]) -> str:
+def table_html(table: TableData, formats: NumberFormats, origin: str) -> str:
+    """`origin` marks the place that a fault in a header's math is reported at."""
     if sum(map(len, table.columns)) > MAX_CELLS:
         raise Mistake(f"this table is past the limit of {MAX_CELLS:,} cells; show fewer rows")
     columns = [
         _cells(header, column, _formatter(format, formats), table.missing, formats)
         for header, column, format in zip(table.headers, table.columns, table.formats, strict=True)
     ]
-    head = "".join(f"<th>{escape(str(with_math(header)))}</th>" for header in table.headers)
+    head = "".join(f"<th>{_with_math(header, origin)}</th>" for header in table.headers)
     rows = [
         ('<tr class="stress">' if index in table.stressed else "<tr>")
         + "".join(f"<td>{escape(cell)}</td>" for cell in row)
         + "</tr>"
         for index, row in enumerate(zip(*columns, strict=True))
     ]
-    caption = f"<caption>{escape(str(with_math(table.caption)))}</caption>" if table.caption else ""
+    caption = f"<caption>{_with_math(table.caption, origin)}</caption>" if table.caption else ""
     return f"<table>{caption}<thead><tr>{head}</tr></thead><tbody>{''.join(rows)}</tbody></table>"
+
+
+def _with_math(text: str, origin: str) -> str:
+    """As HTML in which only `$…$` has a meaning."""
+    text, parts, done = MARKS.sub("", text), [], 0
+    for dollar in re.finditer(r"\\?\$", text):
+        if dollar.start() >= done:
+            parts.append(escape(text[done : dollar.start()]))
+            found = spans.math(text, dollar.start(), dollar[0])
+            if found and found.content:
+                parts.append(f"{MATH_OPEN}0{origin}{found.content}{MATH_CLOSE}")
+                done = found.end
+            else:
+                parts.append("$")
+                done = dollar.end()
+    return "".join([*parts, escape(text[done:])])
 
 
 def _formatter(format: int | str | None, formats: NumberFormats) -> Callable[[Any], str]:

@@ -5,8 +5,14 @@ import traceback
 from collections.abc import MutableMapping
 from typing import Any
 
-from jinja2 import BaseLoader, Environment, StrictUndefined, Template, TemplateNotFound
-from jinja2 import TemplateSyntaxError
+from jinja2 import (
+    BaseLoader,
+    Environment,
+    StrictUndefined,
+    Template,
+    TemplateNotFound,
+    TemplateSyntaxError,
+)
 
 from chalkdeck.compute.cache import Cache
 from chalkdeck.course.folder import TEMPLATES

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import update_wrapper
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, overload
+from typing import TYPE_CHECKING, Any, SupportsIndex, overload
 
 from chalkdeck.course.folder import CONTENT
 from chalkdeck.problems import Mistake, Place, did_you_mean
@@ -60,7 +60,7 @@ class Table:
         decimals: _Format | Sequence[_Format] | Mapping[str, _Format] = None,
         *,
         missing: str | None = None,
-        stress: int | Iterable[int] = (),
+        stress: SupportsIndex | Iterable[Any] = (),
         caption: str | None = None,
     ) -> None:
         self.columns = _columns(columns)
@@ -69,7 +69,7 @@ class Table:
             raise Mistake(f"a Table needs columns of one length, but these have {lengths}")
         self.formats = _formats(decimals, list(self.columns))
         rows = range(max(lengths.values()))
-        picks = list(stress) if isinstance(stress, Iterable) else [stress]
+        picks: list[Any] = list(stress) if isinstance(stress, Iterable) else [stress]
         if picks and type(picks[0]).__name__ == "bool" and len(picks) == len(rows):
             picks = [row for row in rows if picks[row]]
         if any(not -len(rows) <= pick < len(rows) for pick in picks):
@@ -77,7 +77,7 @@ class Table:
         self.stressed = tuple(rows[pick] for pick in picks)
         self.missing, self.caption = missing, caption
 
-    def __getitem__(self, header: str) -> Sequence[Any]:
+    def __getitem__(self, header: str) -> Any:
         return self.columns[header]
 
 

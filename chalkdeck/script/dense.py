@@ -1,5 +1,6 @@
 """Keeping figures small: what has thousands of marks becomes an image inside the SVG."""
 
+import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.collections import Collection, QuadMesh
 from matplotlib.figure import Figure
@@ -29,7 +30,7 @@ def rasterize_dense_artists(figure: Figure) -> None:
 
 def _marks(artist: Artist) -> float:
     if isinstance(artist, QuadMesh):
-        return 3 * artist.get_coordinates().size / 2  # type: ignore[union-attr]
+        return 1.5 * np.size(artist.get_coordinates())
     if isinstance(artist, Collection):
         paths = artist.get_paths()
         vertices = sum(len(path) for path in paths)

@@ -6,7 +6,7 @@ import enum
 import inspect
 import pickle
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Set, ValuesView
 from decimal import Decimal
 from functools import cached_property
 from numbers import Integral, Real
@@ -113,9 +113,7 @@ class _Exporter:
             return self.table(value)
         if isinstance(value, tuple) and hasattr(value, "_fields"):
             return self.record(value, value._fields)
-        if isinstance(value, Mapping | list | tuple | range | set | frozenset) or isinstance(
-            value, type({}.keys()) | type({}.values()) | type({}.items())
-        ):
+        if isinstance(value, Mapping | list | tuple | range | Set | ValuesView):
             return self.collection(value) if self.afford(len(value)) else _TOO_LARGE
         return self.other(value)
 

@@ -20,9 +20,9 @@ def doubt(direct_imports: set[str]) -> str | None:
         package = name.partition(".")[0]
         if package in _TRUSTED or package in sys.stdlib_module_names or "__mypyc" in package:
             continue
-        if package == "pyarrow" and package not in direct_imports:
-            if name.removeprefix("pyarrow.") not in _ARROW_READERS:
-                continue
+        serves_pandas = package == "pyarrow" and package not in direct_imports
+        if serves_pandas and name.removeprefix("pyarrow.") not in _ARROW_READERS:
+            continue
         file = getattr(sys.modules[name], "__dict__", {}).get("__file__") or ""
         if file.endswith(tuple(EXTENSION_SUFFIXES)):
             return f"uses {package}"

@@ -81,13 +81,13 @@ def _shortened(attribute: re.Match[str]) -> str:
 
 def _outline_formulas() -> None:
     """Words stay text in the page's font. Formulas need matplotlib's fonts, so become outlines."""
-    draw_text = RendererSVG.draw_text
+    draw_text: Any = RendererSVG.draw_text
 
     def draw(self: RendererSVG, *args: Any, ismath: Any = False, **kwargs: Any) -> None:
         mpl.rcParams["svg.fonttype"] = "path" if ismath else "none"
-        draw_text(self, *args, ismath=ismath, **kwargs)  # type: ignore[misc]
+        draw_text(self, *args, ismath=ismath, **kwargs)
 
-    RendererSVG.draw_text = draw  # type: ignore[method-assign, assignment]
+    RendererSVG.draw_text = draw  # type: ignore[method-assign]
 
 
 def _localize_ticks() -> None:

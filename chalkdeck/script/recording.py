@@ -1,7 +1,6 @@
 """Recording what the author's code reads, as it reads it."""
 
 import os
-import site
 import sys
 import sysconfig
 import threading
@@ -18,10 +17,11 @@ from chalkdeck.script import native
 # Covered by the digest of the installation.
 _LIBRARIES = tuple(
     os.path.join(spelling(folder), "")
-    for folder in (sysconfig.get_path("stdlib"), sysconfig.get_path("platstdlib"), str(ENGINE))
-    + (*site.getsitepackages(), site.getusersitepackages())
-    + tuple(path for path in sys.path if path.endswith(("-packages", "DLLs", "lib-dynload")))
-    if os.path.realpath(folder) != os.path.realpath(sys.prefix)
+    for folder in (
+        str(ENGINE),
+        sysconfig.get_path("stdlib"),
+        *(path for path in sys.path if path.endswith(("-packages", "DLLs", "lib-dynload"))),
+    )
     for spelling in (os.path.abspath, os.path.realpath)
 )
 _SYSTEM = ("/proc/", "/sys/", "/dev/", "/etc/", "/usr/lib/", "/usr/share/fonts/")
@@ -113,8 +113,7 @@ class Recorder:
             self._written.add(subject)
             folder = os.path.dirname(subject) or "."
             for fact in (("file", subject, ""), ("exists", subject, ""), ("list", folder, "")):
-                if fact in self._inputs:
-                    self.announce(fact, None)
+                self.announce(fact, None)
 
     def declare(self, paths: Iterable[str | Path]) -> None:
         self._declared = True
@@ -191,4 +190,4 @@ class Recorder:
                 self.note(("env", name, ""))
             return original(environment, name)
 
-        type(os.environ).__getitem__ = watched  # type: ignore[method-assign, assignment]
+        type(os.environ).__getitem__ = watched  # type: ignore[method-assign]

@@ -1,6 +1,7 @@
 /* Starts reveal.js, numbers the slides, shrinks full ones to fit, and steps through code. */
 (() => {
   const SMALLEST = 0.01;
+  const MOST_AIR = 32;
   let fitted = new WeakSet();
 
   // Content that is too wide for its column or box spills over its neighbour, so each counts.
@@ -8,12 +9,21 @@
     body.scrollHeight > body.clientHeight + 1 ||
     [body, ...body.querySelectorAll(".flow")].some((box) => box.scrollWidth > box.clientWidth + 1);
 
+  // Shares some of the spare room among the gaps, so that a short slide is not top-heavy.
+  function spread(body) {
+    const last = body.lastElementChild;
+    if (!last) return;
+    const spare = body.clientHeight - last.offsetTop - last.offsetHeight;
+    const parts = body.querySelectorAll(":scope > :not(.pause), :scope > .pause > *").length;
+    body.style.setProperty("--air", `${Math.max(0, Math.min(MOST_AIR, spare / (parts + 1)))}px`);
+  }
+
   function fit(slide) {
     const body = slide.querySelector(".body");
-    if (!body || fitted.has(slide) || !slide.offsetHeight) return;
-    fitted.add(slide);
-    body.style.removeProperty("--fit");
-    if (!overflows(body)) return;
+    if (!body || fitted.has(body) || !slide.offsetHeight) return;
+    fitted.add(body);
+    for (const property of ["--fit", "--air"]) body.style.removeProperty(property);
+    if (!overflows(body)) return spread(body);
     let [fits, tooLarge] = [SMALLEST, 1];
     while (tooLarge / fits > 1.01) {
       const scale = Math.sqrt(fits * tooLarge);

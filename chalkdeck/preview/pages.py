@@ -1,0 +1,74 @@
+"""The built pages as the preview serves them, and what changed in one."""
+
+from html import escape
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from chalkdeck.inputs import digest
+from chalkdeck.problems import CourseError
+from chalkdeck.publish.site import PRESENTER, PUBLIC, Site
+from chalkdeck.render.page import SLIDE_BREAK
+from chalkdeck.report import Report
+
+# No lesson's name starts with an underscore.
+PRESENTER_ROUTE, CLIENT_ROUTE, SOCKET_ROUTE = "/_presenter/", "/_preview.js", "/_preview"
+_NOT_BUILT = (
+    '<!doctype html><meta charset="utf-8"><title>Not built</title><link rel="icon" href="data:,">'
+    '<p style="font: 20px system-ui; margin: 3em">There is no deck here yet. '
+    'This page will show it once it is built. <a href="/">All lessons</a></p>'
+)
+
+
+class Address(NamedTuple):
+    site: str
+    path: str
+
+    @classmethod
+    def of(cls, url_path: str) -> "Address":
+        site = PRESENTER if url_path.startswith(PRESENTER_ROUTE) else PUBLIC
+        path = url_path.removeprefix(PRESENTER_ROUTE if site == PRESENTER else "/")
+        return cls(site, path + "index.html" * url_path.endswith("/"))
+
+    @property
+    def is_page(self) -> bool:
+        return self.path.rpartition("/")[2] == "index.html"
+
+    def file(self, root: Path) -> Path | None:
+        """Only what a build wrote is ever served."""
+        try:
+            site = Site(root, self.site)
+        except CourseError:
+            return None
+        return site.folder / self.path if site.owns(self.path) else None
+
+
+class Page:
+    def __init__(self, root: Path, address: Address) -> None:
+        file = address.file(root)
+        try:
+            self.html = file.read_text(encoding="utf-8", errors="replace") if file else _NOT_BUILT
+        except OSError:
+            self.html = _NOT_BUILT
+        self.exists = self.html != _NOT_BUILT
+        head, *rest = self.html.split(SLIDE_BREAK)
+        self.frame = digest((head + "".join(rest[-1:])).encode())
+        self.slides = {digest(slide.encode())[:12]: slide for slide in rest[:-1]}
+
+    def with_client(self) -> str:
+        versions = f'data-frame="{self.frame}" data-slides="{escape(" ".join(self.slides))}"'
+        return f'{self.html}\n<script src="{CLIENT_ROUTE}" {versions}></script>'
+
+    def update_for(self, known: set[str]) -> dict[str, Any]:
+        """What a browser that has these slides needs."""
+        new = {version: html for version, html in self.slides.items() if version not in known}
+        return {"frame": self.frame, "slides": list(self.slides), "html": new}
+
+
+def problems_for(address: Address, report: Report) -> list[dict[str, str]]:
+    """A deck shows its own problems and the whole course's; the index shows them all."""
+    lesson = address.path.rpartition("/")[0]
+    return [
+        {"place": str(problem.place), "message": problem.message, "detail": problem.detail}
+        for problem, stopped in report.stopped.items()
+        if not problem.warning and (not lesson or not stopped or lesson in stopped)
+    ]

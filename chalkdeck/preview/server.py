@@ -1,0 +1,113 @@
+"""Serving the built decks on loopback, and sending open pages their changes."""
+
+import asyncio
+import socket
+import threading
+from contextlib import suppress
+from pathlib import Path
+
+from aiohttp import WSMsgType, web
+from aiohttp.typedefs import Handler
+
+from chalkdeck.preview.pages import CLIENT_ROUTE, SOCKET_ROUTE, Address, Page, problems_for
+from chalkdeck.problems import Place, error_at
+from chalkdeck.report import Report
+
+HOST = "127.0.0.1"
+_DEFAULT_PORTS = range(8000, 8020)
+_ALWAYS_CHECK = {"Cache-Control": "no-cache"}
+
+
+def listen(port: int | None) -> socket.socket:
+    for candidate in _DEFAULT_PORTS if port is None else [port]:
+        try:
+            return socket.create_server((HOST, candidate))
+        except OSError as error:
+            reason = (error.strerror or "").partition(" (")[0]
+    raise error_at(Place(f"{HOST}:{candidate}"), f"{reason}; choose another with --port")
+
+
+@web.middleware
+async def _only_this_machine(request: web.Request, handler: Handler) -> web.StreamResponse:
+    """Another site, open in the author's browser, must not be able to read the notes."""
+    own_origin = f"http://{request.host}"
+    is_local = request.host.partition(":")[0] in (HOST, "localhost")
+    if not is_local or request.headers.get("Origin", own_origin) != own_origin:
+        raise web.HTTPForbidden(text=f"The preview answers only to pages on {HOST}.")
+    return await handler(request)
+
+
+class Server:
+    """Runs in a thread of its own."""
+
+    def __init__(self, root: Path, listener: socket.socket) -> None:
+        self.root, self.report = root, Report()
+        self._loop = asyncio.new_event_loop()
+        self._pages_to_wake: set[asyncio.Event] = set()
+        application = web.Application(middlewares=[_only_this_machine])
+        application.router.add_get(SOCKET_ROUTE, self._follow)
+        application.router.add_get(CLIENT_ROUTE, self._client)
+        application.router.add_get("/{path:.*}", self._file)
+        runner = web.AppRunner(application, access_log=None)
+        self._loop.run_until_complete(runner.setup())
+        self._loop.run_until_complete(web.SockSite(runner, listener).start())
+        threading.Thread(target=self._loop.run_forever, daemon=True).start()
+
+    def announce(self, report: Report | None = None) -> None:
+        """Tells open pages that a deck was written or, with a report, that a build has ended."""
+        self.report = report or self.report
+        self._loop.call_soon_threadsafe(self._wake_pages)
+
+    def _wake_pages(self) -> None:
+        for event in self._pages_to_wake:
+            event.set()
+
+    async def _client(self, request: web.Request) -> web.StreamResponse:
+        return web.FileResponse(Path(__file__).with_name("client.js"), headers=_ALWAYS_CHECK)
+
+    async def _file(self, request: web.Request) -> web.StreamResponse:
+        address = Address.of(request.path)
+        if address.is_page:
+            page = Page(self.root, address)
+            return web.Response(
+                text=page.with_client(),
+                status=200 if page.exists else 404,
+                content_type="text/html",
+                headers=_ALWAYS_CHECK,
+            )
+        if file := address.file(self.root):
+            return web.FileResponse(file, headers=_ALWAYS_CHECK)
+        if Address.of(f"{request.path}/").file(self.root):
+            raise web.HTTPFound(f"{request.rel_url.raw_path}/")
+        raise web.HTTPNotFound
+
+    async def _follow(self, request: web.Request) -> web.StreamResponse:
+        """A page sends the versions of its slides once, and then gets each change."""
+        connection = web.WebSocketResponse(compress=False)
+        await connection.prepare(request)
+        first = await connection.receive()
+        address = Address.of(request.query.get("page", "/"))
+        if first.type == WSMsgType.TEXT and address.is_page:
+            changed = asyncio.Event()
+            self._pages_to_wake.add(changed)
+            sending = asyncio.create_task(self._send(connection, address, first.data, changed))
+            try:
+                async for _ in connection:
+                    pass  # Until the page closes.
+            finally:
+                self._pages_to_wake.remove(changed)
+                sending.cancel()
+        return connection
+
+    async def _send(
+        self, connection: web.WebSocketResponse, address: Address, has: str, changed: asyncio.Event
+    ) -> None:
+        known = set(has.split())
+        with suppress(ConnectionError):
+            while True:
+                page = Page(self.root, address)
+                problems = problems_for(address, self.report)
+                await connection.send_json(page.update_for(known) | {"problems": problems})
+                known = set(page.slides)
+                await changed.wait()
+                changed.clear()

@@ -1,0 +1,44 @@
+"""`chalkdeck serve`: build, show, wait for a save, and again."""
+
+import gc
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import NoReturn
+
+from chalkdeck.course.folder import require_course
+from chalkdeck.pipeline import Builder
+from chalkdeck.preview.pages import PRESENTER_ROUTE
+from chalkdeck.preview.server import HOST, Server, listen
+from chalkdeck.preview.watching import Interrupted, Watcher
+from chalkdeck.publish.site import PRESENTER
+from chalkdeck.render import lesson
+from chalkdeck.script.jobs import WARM
+
+
+def preview(root: Path, port: int | None) -> NoReturn:
+    require_course(root)
+    listener = listen(port)
+    address = f"http://{HOST}:{listener.getsockname()[1]}"
+    builder = Builder(root)
+    builder.workers.start(WARM)
+    server, watcher = Server(root, listener), Watcher(builder)
+    builder.check_interrupt, builder.published = watcher.check_interrupt, server.announce
+    print(f"Serving {address}/ (Ctrl-C stops)", flush=True)
+    lesson.warm_up()
+    gc.freeze()  # A full collection over the loaded libraries would stall a save.
+    sys.setswitchinterval(0.001)  # The server's thread sends a deck while the build goes on.
+    had_presenter = False
+    try:
+        while True:
+            with suppress(Interrupted):
+                report = builder.build_until_settled()
+                server.announce(report)
+                report.list_problems()
+                if report.decks.get(PRESENTER) and not had_presenter:
+                    report.say(f"Notes, solutions and drafts are at {address}{PRESENTER_ROUTE}")
+                    had_presenter = True
+                watcher.wait_for_change()
+            watcher.wait_for_save_to_end()
+    finally:
+        builder.close()

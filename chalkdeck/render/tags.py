@@ -1,0 +1,129 @@
+"""The HTML tags of one slide: their addresses, their figures, and their balance."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from html import escape, unescape
+
+from chalkdeck.course.pieces import BLOCK, Line
+from chalkdeck.problems import Mistake, Place
+from chalkdeck.render.deck import Deck
+from chalkdeck.render.media import FigureUse, figure_name, is_remote
+from chalkdeck.script.jobs import Drawing
+
+TAG_BODY = r"""(?:[^<>"']|"[^"]*"|'[^']*')*+"""
+FIGURE = '<figure class="figure">'
+_ATTRIBUTE = re.compile(r"""([^\s"'=/]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"']+)))?""")
+_SIZE = re.compile(r'(<img\b[^<>]*)>\{\s*(width|height)="?(\d+)(%|px)?"?\s*\}')
+_IMAGES_ALONE = re.compile(rf"<p>((?:<img\b{TAG_BODY}>\s*)+)</p>")
+_FILE_ATTRIBUTES = {"src", "poster", "data-src", "data-background-image", "data-background-video"}
+_FILE_ATTRIBUTE_OF = {"link": "href", "object": "data"}
+_MUST_BALANCE = re.compile(
+    r"<(/?)(div|section|table|aside|svg|details|select|iframe)(?=[\s>])", re.I
+)
+
+
+def with_figures(html: str) -> str:
+    """Images that have a paragraph to themselves become a figure, which fills the free room."""
+    if "<img" not in html:
+        return html
+    html = _SIZE.sub(lambda size: f'{size[1]} style="{size[2]}:{size[3]}{size[4] or "px"}">', html)
+    return _IMAGES_ALONE.sub(rf"{FIGURE}\1</figure>", html)
+
+
+def unbalanced_tag(html: str) -> str | None:
+    """An unclosed or stray tag of some kinds would break the slides after it."""
+    counts: dict[str, int] = {}
+    html = re.sub(r"<(script|style)\b.*?</\1", "", html, flags=re.S | re.I)
+    for closing, name in _MUST_BALANCE.findall(html):
+        counts[name.lower()] = counts.get(name.lower(), 0) + (-1 if closing else 1)
+    for name, count in counts.items():
+        if count:
+            fault = f"a <{name}> with no </{name}>" if count > 0 else f"a </{name}> too many"
+            return f"this slide has {fault}; to show a tag as text, put it in `backticks`"
+    return None
+
+
+@dataclass
+class Tags:
+    deck: Deck
+    prefix: str  # For the ids in this slide's figures.
+    presenter: bool
+    files: set[str] = field(default_factory=set)
+    figure_count: int = 0
+    hid_a_link: bool = False
+
+    def rewrite(self, tag: str, typed: str, lines: list[Line], *, narrow: bool) -> str:
+        attributes: dict[str, str | None] = {}
+        for found in _ATTRIBUTE.finditer(typed):
+            name, *spellings = found.groups()
+            value = next((self.deck.plain(unescape(v)) for v in spellings if v is not None), None)
+            # A value that became an attribute's name must not become more than a name.
+            attributes[re.sub(r"[^\w:.-]", "", self.deck.plain(name))] = value
+        source = attributes.get("src") or ""
+        if tag.lower() == "img" and source.startswith("figure:"):
+            html = self._figure(source, attributes, self._where(source, lines), narrow)
+        else:
+            closing = "/" * typed.endswith(('"/', "'/", " /"))
+            html = f"<{tag}{self.attributes(tag.lower(), attributes.items(), lines)}{closing}>"
+        if tag == "img" and (caption := attributes.get("title")):
+            html += f"<figcaption>{escape(caption)}</figcaption>"
+        return html
+
+    def attributes(
+        self, tag: str, given: Iterable[tuple[str, str | None]], lines: list[Line]
+    ) -> str:
+        written = ""
+        for name, value in given:
+            if value is None:
+                written += f" {name}"
+            elif (resolved := self._address(tag, name.lower(), value, lines)) is not None:
+                written += f' {name}="{escape(resolved)}"'
+        return written
+
+    def _where(self, fragment: str, lines: list[Line]) -> Place:
+        found = (line.place for line in lines if fragment in self.deck.plain(line.text))
+        return next(found, lines[0].place)
+
+    def _figure(
+        self, url: str, attributes: dict[str, str | None], place: Place, narrow: bool
+    ) -> str:
+        media = self.deck.media
+        try:
+            script, name = figure_name(url, media.course.scripts)
+        except Mistake as mistake:
+            self.deck.problem(place, str(mistake))
+            return ""
+        drawing = Drawing(name, narrow, media.lesson.settings.decimal)
+        self.figure_count += 1
+        prefix = f"{self.prefix}{self.figure_count}"
+        use = FigureUse(script, drawing, attributes.get("alt") or "", prefix)
+        # It stays a token until the end, so that text is rendered while figures are drawn.
+        token = self.deck.pieces.token(use, BLOCK)
+        self.deck.figures[token] = use, place
+        style = attributes.get("style")
+        return f'<span class="sized" style="{escape(style)}">{token}</span>' if style else token
+
+    def _address(self, tag: str, name: str, value: str, lines: list[Line]) -> str | None:
+        """An attribute's value, pointing into the site if it is an address. None drops it."""
+        is_link = (tag, name) == ("a", "href")
+        if not (is_link or name in _FILE_ATTRIBUTES or _FILE_ATTRIBUTE_OF.get(tag) == name):
+            return value
+        place = self._where(value, lines)
+        try:
+            if is_link:
+                url, copy, to_draft = self.deck.media.link(value, place.file)
+                if to_draft and not self.presenter:
+                    self.hid_a_link = True
+                    return None
+            else:
+                url, copy = self.deck.media.file(value, place.file)
+                if is_remote(url):
+                    message = f"{url} needs the network in class; save a copy in content/"
+                    self.deck.problem(place, message, warning=True)
+        except Mistake as mistake:
+            self.deck.problem(place, str(mistake))
+            return None
+        if copy:
+            self.files.add(copy)
+        return url
