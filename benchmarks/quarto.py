@@ -50,13 +50,15 @@ class Quarto:
 
     def _render(self, folder: Path, *words: str) -> Command:
         # Quarto starts no daemon unasked unless it has a terminal.
-        return self._command(folder, "render", "--quiet", *words)
+        return self._command(folder, "render", *words)
 
     def cold(self, lectures: int) -> Times:
         def once() -> float:
-            if lectures == 1:
-                return self._render(self._folder(), "lecture0.qmd", "--no-execute-daemon").seconds()
-            return self._render(self._folder(lectures, _FREEZE), "--no-execute-daemon").seconds()
+            folder = self._folder(lectures, _FREEZE if lectures > 1 else None)
+            command = self._render(
+                folder, *["lecture0.qmd"] * (lectures == 1), "--no-execute-daemon"
+            )
+            return time_edit(command, folder / "lecture0.qmd", lecture.WORD, folder)
 
         return {"plain": median(once, self.repeats if lectures == 1 else 1)}
 

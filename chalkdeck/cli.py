@@ -1,10 +1,12 @@
 """The command line. Exit status: 0 fine, 1 a problem in the course, 2 a wrong call."""
 
 import argparse
+import gc
 import io
 import os
 import signal
 import sys
+from functools import partial
 from pathlib import Path
 from typing import NoReturn
 
@@ -29,10 +31,12 @@ def _port(text: str) -> int:
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog="chalkdeck", description="Lecture slides whose numbers are never stale."
+    # With a width given, argparse does not spend a tenth of a quick build importing shutil.
+    new_parser = partial(
+        argparse.ArgumentParser, formatter_class=partial(argparse.HelpFormatter, width=90)
     )
-    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    parser = new_parser("chalkdeck", description="Lecture slides whose numbers are never stale.")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND", parser_class=new_parser)  # type: ignore[call-overload]
     for action, summary in (
         (build, "build slides/, and presenter/ if any lesson has notes or solutions"),
         (serve, "preview the decks, and update them at every save"),
@@ -103,6 +107,7 @@ def run(argv: list[str] | None = None) -> NoReturn:
     for name in ("SIGTERM", "SIGHUP"):  # Like Ctrl-C, these must end the workers too.
         if hasattr(signal, name):
             signal.signal(getattr(signal, name), signal.default_int_handler)
+    gc.set_threshold(50_000)  # The default spends a tenth of a quick build in the collector.
     status = main(argv)
     sys.stdout.flush()
     os._exit(status)  # All is written; Python's tear-down would add a tenth to a quick build.

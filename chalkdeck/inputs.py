@@ -193,11 +193,13 @@ def _describe_change(fact: Fact, before: str, now: str) -> str:
 
 
 def installation() -> str:
-    """A digest of Python, the installed packages' versions and chalkdeck's own code."""
+    """A digest of Python, the installed packages' versions and chalkdeck's own files."""
     described = [sys.version]
     for folder in sorted({path for path in sys.path if path.endswith("-packages")}):
         described += [name for name in _entries(folder) or [] if "-info" in name]
     for folder, subfolders, files in os.walk(ENGINE):
         subfolders[:] = sorted(set(subfolders) - {"__pycache__"})
-        described += [file_digest(os.path.join(folder, name)) for name in sorted(files)]
+        for name in sorted(files):
+            status = os.stat(f"{folder}/{name}")
+            described.append(f"{name} {status.st_size} {status.st_mtime_ns}")
     return digest(ascii(described).encode())

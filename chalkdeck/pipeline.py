@@ -4,13 +4,15 @@ Imports are made where they are needed: loading Jinja takes longer than a build 
 """
 
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from chalkdeck.compute.cache import Cache, Owner
+from chalkdeck.compute.memo import Memo
 from chalkdeck.course.folder import CONTENT, require_course, survey
+from chalkdeck.course.settings import DEFAULTS, Settings
 from chalkdeck.inputs import Inputs, Outlines, Snapshot, installation, merge
 from chalkdeck.problems import CourseError, Place, Problem
 from chalkdeck.publish.site import PRESENTER, PUBLIC, Entry, Site
@@ -19,7 +21,6 @@ from chalkdeck.report import Report
 if TYPE_CHECKING:
     from chalkdeck.compute.results import Results, Wanted
     from chalkdeck.compute.workers import Workers
-    from chalkdeck.course.settings import Settings
     from chalkdeck.render.sources import Sources
     from chalkdeck.render.theme import Theme
 
@@ -98,6 +99,12 @@ def _trouble_with_file(error: OSError, root: Path) -> Problem:
     return Problem(Place(name), f"cannot be written: {error.strerror or error}")
 
 
+def _figures_edited(inputs: Inputs, snapshot: Snapshot) -> int:
+    code = [fact for fact in inputs if fact[0] == "code"]
+    edited = {fact[1:] for fact in code if snapshot.observe(fact) != inputs[fact]}
+    return sum(bool(name and edited & {(script, name), (script, "")}) for _, script, name in code)
+
+
 class _Build:
     def __init__(self, builder: Builder, report: Report, finishing: ExitStack) -> None:
         self.builder, self.report, self.finishing = builder, report, finishing
@@ -146,6 +153,7 @@ class _Build:
         if not stale and not self.builder.has_runs:
             return
         self.report.rebuilt = True
+        self.start_workers_early([self.course.lessons[name] for name in stale])
         read = {name: sources for name in stale if (sources := self.read(name))}
         wanted = {name: sources.forecast(self.course.scripts) for name, sources in read.items()}
         self.compute(list(wanted.values()))
@@ -160,16 +168,27 @@ class _Build:
                 self.report.say(f"{progress}built {self.course.lessons[name]}: {stale[name]}")
                 self.builder.published()
 
+    def start_workers_early(self, stale_lessons: list[str]) -> None:
+        """Loading matplotlib is the longest step, so it starts before any lesson is read."""
+        figures = 0
+        for path in stale_lessons:
+            if record := self.cache.get("lesson", path, "record"):
+                figures += _figures_edited(record.inputs, self.snapshot)
+            elif self.cache.is_new:
+                with suppress(OSError):
+                    figures += self.snapshot.read(path, {}).count(b"(figure:")
+        if figures:
+            self.builder.workers.start(figures)
+
     def read(self, name: str) -> "Sources | None":
         from chalkdeck.course.lesson import read_lesson
-        from chalkdeck.course.settings import Settings
         from chalkdeck.render.sources import Sources
 
         settings, inputs, problems = self.course_settings
+        path = self.course.lessons[name]
+        memo = Memo(self.cache, "lesson", path)
         try:
-            lesson = read_lesson(
-                self.snapshot, self.course.lessons[name], settings or Settings(), inputs
-            )
+            lesson = read_lesson(self.snapshot, path, settings, dict(inputs), memo)
         except CourseError as error:
             self.fail(name, (*problems, *error.problems))
             return None
@@ -181,7 +200,7 @@ class _Build:
         if problems:
             self.fail(name, (*problems, *lesson.problems))
             return None
-        return Sources(lesson, self.snapshot)
+        return Sources(lesson, self.snapshot, memo)
 
     def compute(self, forecasts: list["Wanted"]) -> None:
         wanted: Wanted = {}
@@ -193,13 +212,11 @@ class _Build:
         self.results.request(wanted)
 
     def render_and_publish(self, sources: "Sources", with_presenter: bool) -> bool:
-        from chalkdeck.compute.memo import Memo
         from chalkdeck.render.lesson import render_lesson
 
         lesson = sources.lesson
-        memo = Memo(self.cache, "lesson", lesson.path)
         try:
-            deck = render_lesson(sources, self.course, self.theme, self.results, memo)
+            deck = render_lesson(sources, self.course, self.theme, self.results)
             public = Entry.of(deck.public, deck.card) if deck.public else None
             presenter = Entry.of(deck.presenter, deck.card, deck.has_private_parts)
             if public and deck.public:
@@ -209,7 +226,7 @@ class _Build:
         except CourseError as error:
             self.fail(lesson.name, error.problems, draft=lesson.settings.draft)
             return False
-        memo.save()
+        sources.memo.save()
         merge(lesson.inputs, self.theme.inputs)
         record = Record(
             lesson.inputs, {PUBLIC: public, PRESENTER: presenter}, tuple(lesson.problems)
@@ -231,13 +248,12 @@ class _Build:
             same_lessons = self.cache.get("course", INDEX + site.name, "cards") == cards
             if same_lessons and not self.why_stale("course", INDEX + site.name, INDEX, [site]):
                 continue
-            from chalkdeck.course.settings import Settings
             from chalkdeck.render.page import render_index
 
             settings, inputs, problems = self.course_settings
             if problems and same_lessons:
                 continue
-            page = render_index(self.theme, settings or Settings(), cards, site is self.presenter)
+            page = render_index(self.theme, settings, cards, site is self.presenter)
             self.publish_shared(site, INDEX, {"index.html": page}, inputs | self.theme.inputs)
             self.cache.put("course", INDEX + site.name, "cards", cards)
 
@@ -276,14 +292,17 @@ class _Build:
         return [self.public, self.presenter] if self.wants_presenter() else [self.public]
 
     @cached_property
-    def course_settings(self) -> tuple["Settings | None", Inputs, tuple[Problem, ...]]:
+    def course_settings(self) -> tuple[Settings, Inputs, tuple[Problem, ...]]:
         from chalkdeck.course.lesson import read_course
 
         inputs: Inputs = {}
+        memo = Memo(self.cache, "course", "settings")
         try:
-            return read_course(self.snapshot, inputs), inputs, ()
+            settings = read_course(self.snapshot, inputs, memo)
         except CourseError as error:
-            return None, inputs, error.problems
+            return DEFAULTS, inputs, error.problems
+        memo.save()
+        return settings, inputs, ()
 
     @cached_property
     def theme(self) -> "Theme":

@@ -28,7 +28,8 @@ class Cache:
             self._start_over()
         known = self.get("course", "", "stamp")
         self.why_empty = "chalkdeck, a package or the course's path changed" if known else None
-        if known == self._stamp:
+        self.is_new = known != self._stamp
+        if not self.is_new:
             self.why_empty = None
         else:
             self._run("DELETE FROM entries")

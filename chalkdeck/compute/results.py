@@ -9,10 +9,9 @@ from chalkdeck.course.folder import script_path
 from chalkdeck.inputs import Inputs, Snapshot, merge
 from chalkdeck.problems import CourseError, Mistake, did_you_mean
 from chalkdeck.report import Report
-from chalkdeck.script.jobs import PLAIN, PLOTS, WARM, Drawing, Failure, Job, Picture, Values
+from chalkdeck.script.jobs import Drawing, Failure, Job, Picture, Values
 
 Wanted = dict[str, set[Drawing]]
-_WORTH_WARMING = 3  # With fewer figures, a sample drawing costs more than it saves.
 
 
 class Results:
@@ -34,8 +33,7 @@ class Results:
         runs = [run for script, drawings in wanted.items() if (run := self._plan(script, drawings))]
         if runs:
             figures = sum(d is None for run in runs for d in run.job.drawings.values())
-            plots = any(run.job.drawings for run in runs)
-            self.workers.start(WARM if figures >= _WORTH_WARMING else PLOTS if plots else PLAIN)
+            self.workers.start(figures or any(run.job.drawings for run in runs))
         for run in runs:
             self.workers.submit(run)
 

@@ -1,14 +1,12 @@
 """Worker processes: starting them, collecting what they send, and ending them."""
 
-import multiprocessing
 import os
 import signal
 import sys
 import threading
 from collections import deque
 from contextlib import suppress
-from multiprocessing.process import BaseProcess
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from chalkdeck.course.folder import script_path
 from chalkdeck.inputs import ENGINE, Fact, Inputs
@@ -16,6 +14,10 @@ from chalkdeck.problems import Place, Problem
 from chalkdeck.script import jobs
 from chalkdeck.script.jobs import Drawing, Failure, Job, Picture, Read, Remaining, Unchanged, Values
 
+if TYPE_CHECKING:
+    from multiprocessing.process import BaseProcess
+
+WORTH_WARMING = 3  # With fewer figures, a sample drawing costs more than it saves.
 CORES = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 # Forking is unsafe under macOS's system libraries, and Windows has none.
 FORKS = sys.platform == "linux" and os.environ.get("CHALKDECK_WORKERS") != "spawn"
@@ -54,10 +56,16 @@ class Workers:
         self._busy = 0
         self._context: Any = None
 
-    def start(self, level: str) -> None:
-        """Begins to load the libraries, in the background."""
+    def start(self, figures: int) -> None:
+        """Begins to load, in the background, what drawing this many figures needs."""
         if self._context:
             return
+        import multiprocessing
+
+        # Or each worker would import the program that started us, for nothing.
+        sys.modules["__main__"].__spec__ = None
+        vars(sys.modules["__main__"]).pop("__file__", None)
+        level = jobs.WARM if figures >= WORTH_WARMING else jobs.PLOTS if figures else jobs.PLAIN
         os.environ.update(_ENVIRONMENT | {jobs.PRELOAD_VARIABLE: level})
         # Workers must import this very chalkdeck, and see the same modules however we started.
         home = str(ENGINE.parent)
@@ -170,7 +178,7 @@ class Workers:
         )
 
 
-def _kill(process: BaseProcess | None) -> None:
+def _kill(process: "BaseProcess | None") -> None:
     if process is not None and process.pid is not None:
         with suppress(OSError):
             process.kill()

@@ -1,25 +1,29 @@
 """Reading course.yml and lesson files."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable
+from typing import Any, NamedTuple
 
 from chalkdeck.course.folder import CONTENT, lesson_name
 from chalkdeck.course.pieces import MARKS
-from chalkdeck.course.settings import LESSON_KEYS, Settings, read_course_settings, read_settings
+from chalkdeck.course.settings import DEFAULTS, Settings
 from chalkdeck.inputs import Inputs, Snapshot
-from chalkdeck.problems import Place, Problem, error_at
+from chalkdeck.problems import CourseError, Place, Problem, error_at
 
 MAX_FILE_BYTES = 5_000_000
 _OPENING = re.compile(r"\s*(?:<!--(?:(?!-->).)*-->\s*)*---+[ \t]*\n", re.S)
 _CLOSING = re.compile(r"^(?:---+|\.\.\.)[ \t]*$\n?", re.M)
 # A lesson may also open with a slide rule, so the first line after it decides.
 _FIRST_SETTING = re.compile(
-    rf"(?:[ \t]*(?:#.*)?\n)*[ \t]*(?:[\"']?[\w-]+[\"']?[ \t]*[:=]|(?:{'|'.join(LESSON_KEYS)}) )"
+    rf"(?:[ \t]*(?:#.*)?\n)*[ \t]*(?:[\"']?[\w-]+[\"']?[ \t]*[:=]|(?:{'|'.join(Settings._fields)}) )"
 )
 
 
-@dataclass
-class Lesson:
+# Given a key and a way to compute its value, it may return the value of an earlier build.
+Remember = Callable[[Hashable, Callable[[], Any]], Any]
+
+
+class Lesson(NamedTuple):
     path: str
     settings: Settings
     course: Settings
@@ -49,13 +53,32 @@ def read_text(snapshot: Snapshot, path: str, inputs: Inputs) -> str:
     return MARKS.sub("", text.replace("\r\n", "\n").replace("\r", "\n"))
 
 
-def read_course(snapshot: Snapshot, inputs: Inputs) -> Settings:
+def _settings(
+    text: str, start: Place, course: Settings | None, remember: Remember
+) -> tuple[Settings, list[Problem]]:
+    """A lesson's if `course` is given. Remembered, so that a prose edit does not load YAML."""
+    inherited = course._replace(title="", subtitle="") if course else DEFAULTS
+
+    def read() -> tuple[Settings, list[Problem]]:
+        from chalkdeck.course.settings_file import read_settings
+
+        return read_settings(text, start, inherited, of_lesson=course is not None)
+
+    settings, problems = remember(("settings", text, start, repr(inherited)), read)
+    return settings, list(problems)
+
+
+def read_course(snapshot: Snapshot, inputs: Inputs, remember: Remember) -> Settings:
     spellings = (f"{CONTENT}/course.yml", f"{CONTENT}/course.yaml")
     match [path for path in spellings if snapshot.is_file(path, inputs)]:
         case []:
-            return Settings()
+            return DEFAULTS
         case [path]:
-            return read_course_settings(read_text(snapshot, path, inputs), path)
+            text = read_text(snapshot, path, inputs)
+            settings, problems = _settings(text, Place(path, 1), None, remember)
+            if problems:
+                raise CourseError(*problems)
+            return settings
     raise error_at(Place(spellings[1], 1), "there is a course.yml too; keep one of them")
 
 
@@ -74,8 +97,9 @@ def split_front_matter(text: str, path: str) -> tuple[str, Place, str, Place]:
     return front, start, text[closing.end() :], start.down(front.count("\n") + 1)
 
 
-def read_lesson(snapshot: Snapshot, path: str, course: Settings, course_inputs: Inputs) -> Lesson:
-    inputs = dict(course_inputs)
+def read_lesson(
+    snapshot: Snapshot, path: str, course: Settings, inputs: Inputs, remember: Remember
+) -> Lesson:
     front, front_start, body, start = split_front_matter(read_text(snapshot, path, inputs), path)
-    settings, problems = read_settings(front, front_start, LESSON_KEYS, course.for_lessons())
+    settings, problems = _settings(front, front_start, course, remember)
     return Lesson(path, settings, course, body, start, inputs, problems)

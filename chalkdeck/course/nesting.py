@@ -17,6 +17,9 @@ HTML_BLOCK = re.compile(
     r"|summary|table|tbody|td|tfoot|th|thead|tr|ul|video)(?:[\s>]|/>|$)",
     re.I,
 )
+_BY_FIRST_CHARACTER = {"#": HEADING, "<": HTML_BLOCK, "`": FENCE, "~": FENCE} | dict.fromkeys(
+    "-*_", RULE
+)
 _ITEM = re.compile(r"( {0,3})([-+*]|([0-9]{1,9})[.)])( +|$)")
 _QUOTE = re.compile(r" {0,3}> ?")
 _PREFIX = re.compile(r"(?:[ \t>]|(?:[-+*]|[0-9]+[.)])(?=[ \t]))*")
@@ -49,7 +52,8 @@ def without_leading_tabs(line: str) -> str:
 def _interrupts(rest: str) -> bool:
     if rest.lstrip(" ").startswith((BLOCK, ":::")):
         return True
-    return indentation(rest) < 4 and any(p.match(rest) for p in (HEADING, RULE, FENCE, HTML_BLOCK))
+    pattern = _BY_FIRST_CHARACTER.get(rest[:4].lstrip(" ")[:1])
+    return bool(pattern and pattern.match(rest))
 
 
 class Nesting:
@@ -76,6 +80,10 @@ class Nesting:
         return len(self.open), line
 
     def enter(self, line: str) -> Step:
+        if not self.open and (not line or line[0].isalpha()):  # Most lines.
+            step = Step(0, [], line, self.in_paragraph and bool(line))
+            self.in_paragraph = bool(line)
+            return step
         kept, rest = self.inside(line)
         opened: list[Container] = []
         while True:

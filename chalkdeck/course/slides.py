@@ -6,7 +6,7 @@ from typing import Literal
 
 from chalkdeck.course.blocks import NOTES, SOLUTION
 from chalkdeck.course.nesting import HEADING, Nesting
-from chalkdeck.course.pieces import BLOCK, TOKEN, Block, Comment, Line, Pieces
+from chalkdeck.course.pieces import BLOCK, END, TOKEN, Block, Comment, Line, Pieces
 from chalkdeck.problems import Mistake, Place, Problem, error_at
 
 _SLIDE_RULE = re.compile(r" {0,3}-{3,}\s*$")
@@ -40,7 +40,7 @@ def split_slides(
     blank_so_far = not opening.title
     for line in lines:
         slide = slides[-1]
-        asides = Slide(line.place)
+        asides: list[Block | Comment] = []
         text = _without_asides(line, pieces, asides)
         try:
             nesting.enter(text or "")
@@ -62,8 +62,11 @@ def split_slides(
             else:
                 slide.lines.append(Line(text, line.place))
             blank_so_far = blank_so_far and not text.strip()
-        slide.notes += asides.notes
-        slide.comments += asides.comments
+        for aside in asides:
+            if isinstance(aside, Block):
+                slide.notes.append(aside)
+            else:
+                slide.comments.append(aside.text)
     if not by_headings:
         for slide in slides:
             if slide.kind == "stage" and not _is_one_paragraph(slide.lines):
@@ -71,23 +74,25 @@ def split_slides(
     return [slide for slide in slides if not slide.is_empty or slide.notes]
 
 
-def _without_asides(line: Line, pieces: Pieces, slide: Slide) -> str | None:
-    """Moves notes and comments, at any depth, to the slide. None if the line held nothing else."""
+def _without_asides(line: Line, pieces: Pieces, asides: list[Block | Comment]) -> str | None:
+    """Moves notes and comments, at any depth, to `asides`. None if the line held nothing else."""
+    if END not in line.text:
+        return line.text
 
     def take(token: re.Match[str]) -> str:
         piece = pieces[token]
         if isinstance(piece, Comment):
-            slide.comments.append(piece.text)
+            asides.append(piece)
             return ""
         if not isinstance(piece, Block):
             return token[0]
-        kept = [(_without_asides(inner, pieces, slide), inner.place) for inner in piece.lines]
+        kept = [(_without_asides(inner, pieces, asides), inner.place) for inner in piece.lines]
         block = piece._replace(
             title=TOKEN.sub(take, piece.title),
             lines=[Line(text, place) for text, place in kept if text is not None],
         )
         if block.name == NOTES:
-            slide.notes.append(block)
+            asides.append(block)
             return ""
         pieces.all[int(token[2])] = block
         return token[0]

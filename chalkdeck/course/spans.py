@@ -60,7 +60,7 @@ def comment(text: str, start: int) -> Span:
 
 
 def without_comments(html: str) -> str:
-    return _COMMENT.sub("", html)
+    return _COMMENT.sub("", html) if "<!--" in html else html
 
 
 def raw_element(text: str, start: int, name: str) -> Span:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
+from chalkdeck.compute.workers import WORTH_WARMING
 from chalkdeck.course.folder import require_course
 from chalkdeck.pipeline import Builder
 from chalkdeck.preview.pages import PRESENTER_ROUTE
@@ -13,7 +14,6 @@ from chalkdeck.preview.server import HOST, Server, listen
 from chalkdeck.preview.watching import Interrupted, Watcher
 from chalkdeck.publish.site import PRESENTER
 from chalkdeck.render import lesson
-from chalkdeck.script.jobs import WARM
 
 
 def preview(root: Path, port: int | None) -> NoReturn:
@@ -21,7 +21,7 @@ def preview(root: Path, port: int | None) -> NoReturn:
     listener = listen(port)
     address = f"http://{HOST}:{listener.getsockname()[1]}"
     builder = Builder(root)
-    builder.workers.start(WARM)
+    builder.workers.start(WORTH_WARMING)
     server, watcher = Server(root, listener), Watcher(builder)
     builder.check_interrupt, builder.published = watcher.check_interrupt, server.announce
     print(f"Serving {address}/ (Ctrl-C stops)", flush=True)

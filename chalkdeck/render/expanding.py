@@ -17,7 +17,6 @@ from jinja2 import (
 )
 from markupsafe import Markup
 
-from chalkdeck.compute.memo import Memo
 from chalkdeck.compute.results import Results
 from chalkdeck.course.folder import script_path
 from chalkdeck.course.pieces import BLOCK, MARKS, Code, RawHtml
@@ -52,9 +51,7 @@ class Expander(Environment):
 
     code_generator_class = LessonCodeGenerator
 
-    def __init__(
-        self, sources: Sources, scripts: frozenset[str], results: Results, memo: Memo
-    ) -> None:
+    def __init__(self, sources: Sources, scripts: frozenset[str], results: Results) -> None:
         super().__init__(
             loader=_Loader(),
             autoescape=True,  # So that a macro's output is Markup, and is not taken for a value.
@@ -63,7 +60,7 @@ class Expander(Environment):
             keep_trailing_newline=True,
             undefined=self._undefined_class(scripts),
         )
-        self.sources, self.memo = sources, memo
+        self.sources, self.memo = sources, sources.memo
         self.pieces, self.inputs = sources.pieces, sources.lesson.inputs
         self.problems = sources.lesson.problems
         self.formats = NumberFormats(sources.lesson.settings.decimal)

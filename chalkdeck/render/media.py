@@ -12,12 +12,10 @@ from chalkdeck.course.lesson import read_lesson
 from chalkdeck.inputs import digest
 from chalkdeck.problems import CourseError, Mistake, did_you_mean
 from chalkdeck.render.sources import Sources
-from chalkdeck.script.jobs import Drawing
+from chalkdeck.script.jobs import ID_PREFIX, Drawing
 
 MAX_BYTES = 100_000_000  # GitHub takes no larger file.
 _ELSEWHERE = re.compile(r"[a-z][a-z0-9+.-]+:|//|#", re.I)
-_SVG_TAG = re.compile(r"<[^<>]+>")
-_SVG_ID = re.compile(r'( id="| xlink:href="#|url\(#)')
 _SLIDE_PIXELS_PER_POINT = 1.6
 
 
@@ -46,7 +44,7 @@ def placed_svg(svg: str, use: FigureUse) -> str:
     box = re.search(r'viewBox="0 0 (\S+) (\S+)"', opening)
     assert box
     width, height = (round(float(size) * _SLIDE_PIXELS_PER_POINT) for size in box.groups())
-    body = _SVG_TAG.sub(lambda tag: _SVG_ID.sub(rf"\g<1>{use.prefix}-", tag[0]), body)
+    body = body.replace(ID_PREFIX, f"{use.prefix}-")
     return (
         f'<svg class="plot" {box[0]} style="--width:{width}px;--height:{height}px" role="img"'
         f' aria-label="{escape(use.description)}">{body}'
@@ -91,9 +89,9 @@ class Media:
             return *self.file(url, written_in), False
         draft = True
         with suppress(CourseError):
-            target = read_lesson(self.sources.snapshot, path, self.lesson.course, {})
+            snapshot, memo = self.sources.snapshot, self.sources.memo
+            target = read_lesson(snapshot, path, self.lesson.course, self.lesson.inputs, memo)
             draft = target.settings.draft
-        self.lesson.inputs["file", path, ""] = self.sources.snapshot.observe(("file", path, ""))
         anchor = re.sub("^#/?", "#/", suffix)
         return f"{self.root}{quote(lesson_name(path))}/index.html{anchor}", "", draft
 

@@ -4,6 +4,7 @@ import posixpath
 import re
 from contextlib import suppress
 
+from chalkdeck.compute.memo import Memo
 from chalkdeck.compute.results import Wanted
 from chalkdeck.course.blocks import fold
 from chalkdeck.course.folder import CONTENT, script_path
@@ -23,8 +24,8 @@ _INCLUDE = re.compile(r"\{%\s*(?:include|import|from)\s+[\"']([^\"']+)")
 
 
 class Sources:
-    def __init__(self, lesson: Lesson, snapshot: Snapshot) -> None:
-        self.lesson, self.snapshot = lesson, snapshot
+    def __init__(self, lesson: Lesson, snapshot: Snapshot, memo: Memo) -> None:
+        self.lesson, self.snapshot, self.memo = lesson, snapshot, memo
         self.pieces = Pieces()
         self._scanned: dict[str, Scanned] = {}
 

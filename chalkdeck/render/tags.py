@@ -19,7 +19,9 @@ _IMAGES_ALONE = re.compile(rf"<p>((?:<img\b{TAG_BODY}>\s*)+)</p>")
 _FILE_ATTRIBUTES = {"src", "poster", "data-src", "data-background-image", "data-background-video"}
 _FILE_ATTRIBUTE_OF = {"link": "href", "object": "data"}
 _MUST_BALANCE = re.compile(
-    r"<(/?)(div|section|table|aside|svg|details|select|iframe)(?=[\s>])", re.I
+    r"<(?!/?span)(?:(script|style)\b.*?</\1"
+    r"|(/?)(div|section|table|aside|svg|details|select|iframe)[\s>])",
+    re.I | re.S,
 )
 
 
@@ -34,8 +36,9 @@ def with_figures(html: str) -> str:
 def unbalanced_tag(html: str) -> str | None:
     """An unclosed or stray tag of some kinds would break the slides after it."""
     counts: dict[str, int] = {}
-    html = re.sub(r"<(script|style)\b.*?</\1", "", html, flags=re.S | re.I)
-    for closing, name in _MUST_BALANCE.findall(html):
+    for _, closing, name in _MUST_BALANCE.findall(html):
+        if not name:
+            continue
         counts[name.lower()] = counts.get(name.lower(), 0) + (-1 if closing else 1)
     for name, count in counts.items():
         if count:

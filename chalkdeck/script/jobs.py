@@ -11,6 +11,8 @@ if TYPE_CHECKING:
 # How much the fork server loads: numpy, matplotlib too, or matplotlib with its caches filled.
 PLAIN, PLOTS, WARM = "plain", "plots", "warm"
 PRELOAD_VARIABLE = "CHALKDECK_PRELOAD"
+# In a Picture, it stands before each id, so that a page can show the figure twice.
+ID_PREFIX = "\x01"
 
 
 class Drawing(NamedTuple):

@@ -1,5 +1,6 @@
 """Drawing a @figure function as SVG in the slides' style. Importing this sets the style."""
 
+# ruff: noqa: E402
 import inspect
 import io
 import logging
@@ -9,17 +10,22 @@ import sys
 import warnings
 from typing import Any
 
+from chalkdeck.script import shortcuts
+
+shortcuts.skip_generated_help()
+
 import matplotlib as mpl
 from matplotlib import font_manager, ticker
 from matplotlib.backends.backend_svg import FigureCanvasSVG, RendererSVG
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import TightLayoutEngine
 
 from chalkdeck.course.folder import TEMPLATES
 from chalkdeck.inputs import ENGINE
 from chalkdeck.problems import Mistake
 from chalkdeck.script.api import SlideFigure
 from chalkdeck.script.dense import rasterize_dense_artists
-from chalkdeck.script.jobs import Drawing
+from chalkdeck.script.jobs import ID_PREFIX, Drawing
 
 # In inches, for a figure across the slide and for one in a column. A point is 1.6 slide pixels.
 WIDE, NARROW = (10.0, 3.7), (5.2, 4.1)
@@ -39,16 +45,28 @@ def draw_svg(function: SlideFigure, drawing: Drawing) -> str:
     with mpl.rc_context({"figure.figsize": function.size or (NARROW if drawing.narrow else WIDE)}):
         figure = _run(function)
         rasterize_dense_artists(figure)
-        canvas = FigureCanvasSVG(figure)
-        if engine := figure.get_layout_engine():
-            # savefig would draw everything twice to get the same layout.
-            figure.set_dpi(72)
-            engine.execute(figure)
-            figure.set_layout_engine("none")
-        figure.set_dpi(mpl.rcParams["savefig.dpi"])
-        out = io.StringIO()
-        canvas.print_svg(out, metadata=dict.fromkeys(("Creator", "Date", "Format", "Type")))
+        with shortcuts.measuring_once():
+            canvas = FigureCanvasSVG(figure)
+            _lay_out(figure)
+            figure.set_dpi(mpl.rcParams["savefig.dpi"])
+            out = io.StringIO()
+            canvas.print_svg(out, metadata=dict.fromkeys(("Creator", "Date", "Format", "Type")))
     return _for_a_page(out.getvalue())
+
+
+def _lay_out(figure: Figure) -> None:
+    """Once, here: savefig would draw everything twice to get the same layout."""
+    engine = figure.get_layout_engine()
+    if engine is None:
+        return
+    axes = figure.axes[0] if figure.get_children()[1:] == figure.axes[:1] != [] else None
+    if axes and axes.get_subplotspec() and axes.name == "rectilinear" and not axes.child_axes:
+        # For a lone plot one pass does as well as two. Without a rect, this engine makes one.
+        engine = TightLayoutEngine(pad=0.3, rect=None)  # type: ignore[arg-type]
+        figure.set_layout_engine(engine)
+    figure.set_dpi(72)
+    engine.execute(figure)
+    figure.set_layout_engine("none")
 
 
 def _run(function: SlideFigure) -> Figure:
@@ -72,7 +90,11 @@ def _for_a_page(svg: str) -> str:
     svg = re.sub(r"<!--.*?-->|<style.*?</style>|<metadata>.*?</metadata>", "", svg, flags=re.S)
     # A hundredth of a point is finer than any screen. Glyph scales are in other attributes.
     svg = re.sub(r' (?:d|x|y)="[^"]*"', _shortened, svg)
-    return re.sub(r">\s+<", "><", svg).strip()
+    svg = re.sub(r">\s+<", "><", svg).strip()
+    # Most groups have an id that nothing refers to. The others are marked, for a prefix.
+    used = set(re.findall(r'(?:href="|url\()#([^")]+)', svg))
+    svg = re.sub(r' id="([^"]+)"(?![^<>]*<)', lambda id: id[0] * (id[1] in used), svg)
+    return re.sub(r'( id="| xlink:href="#|url\(#)(?![^<>]*<)', rf"\1{ID_PREFIX}", svg)
 
 
 def _shortened(attribute: re.Match[str]) -> str:
@@ -108,6 +130,7 @@ def _localize_ticks() -> None:
 for _font in sorted((ENGINE / "theme/vendor/build").glob("*.ttf")):
     font_manager.fontManager.addfont(_font)
 mpl.rc_file(ENGINE / "theme/plot.mplstyle")
+shortcuts.search_fonts_by_family()
 _outline_formulas()
 _localize_ticks()
 # The browser draws the words, with its own fallback fonts; and plt.show() is a harmless habit.

@@ -26,6 +26,7 @@ def _draw_a_sample() -> None:
 
 def _preload(level: str) -> None:
     gc.disable()  # Imports make little garbage, and collecting it costs a tenth of their time.
+
     import chalkdeck.script.worker
 
     if level != PLAIN:

@@ -1,5 +1,6 @@
 """One job in one process: run a script, send its values, draw its figures."""
 
+import gc
 import os
 import random
 import sys
@@ -189,6 +190,7 @@ class _Worker:
         with self.recorder.paused():
             child = os.fork()
         if child == 0:
+            gc.freeze()  # Collecting would touch, and so copy, the memory that the fork shares.
             random.setstate(state)  # Python reseeds it in every fork.
             self.connection.close()
             self.connection, self.process = writer, os.getpid()

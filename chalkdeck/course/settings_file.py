@@ -1,0 +1,98 @@
+"""Reading the settings in course.yml and in a lesson's front matter."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+import yaml
+
+from chalkdeck import yaml_files
+from chalkdeck.course.settings import Settings
+from chalkdeck.problems import Mistake, Place, Problem, did_you_mean, error_at
+
+
+def _text(node: yaml.Node) -> str:
+    if isinstance(node, yaml.SequenceNode) and node.value:
+        return ", ".join(_single(item) for item in node.value)
+    return _single(node)
+
+
+def _single(node: yaml.Node) -> str:
+    if not isinstance(node, yaml.ScalarNode):
+        raise Mistake(
+            "should be text; put it in single quotes if it starts with { or [, or has ': '"
+        )
+    return str(node.value).strip()
+
+
+def _choice(options: dict[str, Any]) -> Callable[[yaml.Node], Any]:
+    def read(node: yaml.Node) -> Any:
+        if (typed := _single(node)).lower() not in options:
+            allowed = " or ".join(f'"{option}"' for option in list(options)[:2])
+            raise Mistake(f'should be {allowed}, not "{typed}"')
+        return options[typed.lower()]
+
+    return read
+
+
+def _number(node: yaml.Node) -> float:
+    if not re.fullmatch(r"-?\d+(\.\d+)?", typed := _single(node)):
+        raise Mistake(f'should be a number, not "{typed}"')
+    return float(typed)
+
+
+def _macros(node: yaml.Node) -> dict[str, str]:
+    if isinstance(node, yaml.ScalarNode) and not node.value:
+        return {}
+    if not isinstance(node, yaml.MappingNode):
+        raise Mistake(r"should hold indented lines such as R: \mathbb{R}")
+    return {"\\" + _single(name).lstrip("\\"): _single(body) for name, body in node.value}
+
+
+_Readers = dict[str, Callable[[yaml.Node], Any]]
+COURSE_KEYS: _Readers = {
+    **dict.fromkeys(("title", "subtitle", "author", "institution", "date", "footer"), _text),
+    "lang": _single,
+    "decimal": _choice({".": ".", ",": ","}),
+    "split": _choice({"headings": "headings", "rules": "rules"}),
+    "macros": _macros,
+}
+LESSON_KEYS: _Readers = COURSE_KEYS | {
+    "solutions": _choice({"private": "private", "public": "public"}),
+    "draft": _choice({"true": True, "false": False, "yes": True, "no": False}),
+    "order": _number,
+}
+
+
+def read_settings(
+    text: str, start: Place, inherited: Settings, *, of_lesson: bool
+) -> tuple[Settings, list[Problem]]:
+    """The settings that could be read, and the problems with the others."""
+    keys = LESSON_KEYS if of_lesson else COURSE_KEYS
+    document = yaml_files.compose(text, start)
+    if document is None:
+        return inherited, []
+    if not isinstance(document, yaml.MappingNode):
+        raise error_at(
+            start.down(document.start_mark.line),
+            'settings are lines of the form "key: value", with a space after the colon',
+        )
+    given: dict[str, Any] = {}
+    places, problems = {}, []
+    for key_node, node in document.value:
+        key, place = str(key_node.value).lower(), start.down(key_node.start_mark.line)
+        if key in places:
+            problems.append(Problem(place, f'"{key}" is set twice'))
+        elif key in keys:
+            places[key] = place
+            try:
+                given[key] = keys[key](node)
+            except Mistake as mistake:
+                problems.append(Problem(place, f"{key} {mistake}"))
+        elif key in LESSON_KEYS:
+            problems.append(Problem(place, f'"{key}" is set in each lesson, not for the course'))
+        else:
+            hint = did_you_mean(key, keys, list_all=True)
+            problems.append(Problem(place, f'unknown setting "{key_node.value}"{hint}'))
+    given["macros"] = inherited.macros | given.get("macros", {})
+    return inherited._replace(**given, places=inherited.places | places), problems
