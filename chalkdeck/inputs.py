@@ -23,21 +23,23 @@ ENGINE = Path(__file__).resolve().parent
 
 # Coarser than any file system's clock: a file older than this cannot change and keep its times.
 _SETTLED_NS = 3 * 10**9
-_settled: dict[str, tuple[tuple[int, ...], str]] = {}
+# By path: the inode, size and times of a file at rest, and its digest.
+Settled = dict[str, tuple[tuple[int, ...], str]]
+_settled: Settled = {}
 
 
 def digest(data: bytes) -> str:
     return sha256(data).hexdigest()[:32]
 
 
-def file_digest(path: str | Path) -> str:
-    """Reads the content, unless this process has read it before and it had long been at rest."""
+def file_digest(path: str | Path, settled: Settled = _settled) -> str:
+    """Reads the content, unless it was read before, at rest, and has not been touched since."""
     try:
         status = os.stat(path)
         if not stat.S_ISREG(status.st_mode):
             return FOLDER if stat.S_ISDIR(status.st_mode) else "special"
         identity = (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
-        if (known := _settled.get(str(path))) and known[0] == identity:
+        if (known := settled.get(str(path))) and known[0] == identity:
             return known[1]
         at_rest = time.time_ns() - max(identity[2:]) > _SETTLED_NS
         hasher = sha256()
@@ -47,7 +49,7 @@ def file_digest(path: str | Path) -> str:
     except (OSError, ValueError):
         return MISSING
     if at_rest:
-        _settled[str(path)] = identity, hasher.hexdigest()[:32]
+        settled[str(path)] = identity, hasher.hexdigest()[:32]
     return hasher.hexdigest()[:32]
 
 

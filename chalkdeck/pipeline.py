@@ -3,17 +3,18 @@
 Imports are made where they are needed: loading Jinja takes longer than a build with nothing to do.
 """
 
+import os
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from chalkdeck.compute.cache import Cache, Owner
 from chalkdeck.compute.memo import Memo
 from chalkdeck.course.folder import CONTENT, require_course, survey
 from chalkdeck.course.settings import DEFAULTS, Settings
-from chalkdeck.inputs import Inputs, Outlines, Snapshot, installation, merge
+from chalkdeck.inputs import Inputs, Snapshot, installation, merge
 from chalkdeck.problems import CourseError, Place, Problem
 from chalkdeck.publish.site import PRESENTER, PUBLIC, Entry, Site
 from chalkdeck.report import Report
@@ -110,10 +111,10 @@ class _Build:
         self.builder, self.report, self.finishing = builder, report, finishing
         self.cache = Cache(builder.root, builder.engine, self.wait_for_other_build)
         finishing.callback(self.cache.close)
-        outlines: Outlines = self.cache.get("course", "", "outlines") or {}
-        self.snapshot = builder.snapshot = Snapshot(builder.root, dict(outlines))
-        finishing.callback(self.store_outlines, outlines)
-        self.public, self.presenter = Site(builder.root, PUBLIC), Site(builder.root, PRESENTER)
+        self.snapshot = builder.snapshot = Snapshot(builder.root, self.kept_by_path("outlines"))
+        # Sources are read at every build; only outputs are trusted by their size and times.
+        outputs = self.kept_by_path("outputs")
+        self.public, self.presenter = (Site(builder.root, s, outputs) for s in (PUBLIC, PRESENTER))
         finishing.callback(self.public.settle)
         finishing.callback(self.presenter.settle)
         self.course = survey(self.snapshot)
@@ -324,8 +325,16 @@ class _Build:
     def wait_for_other_build(self) -> None:
         self.report.waiting("waiting for another build of this course")
 
-    def store_outlines(self, before: Outlines) -> None:
-        if self.snapshot.outlines != before:
-            root = self.builder.root
-            kept = {p: o for p, o in self.snapshot.outlines.items() if (root / p).is_file()}
-            self.cache.put("course", "", "outlines", kept)
+    def kept_by_path(self, name: str) -> dict[str, Any]:
+        """A table that is stored again when the build ends, without the files that are gone."""
+        before = self.cache.get("course", "", name) or {}
+        table = dict(before)
+
+        def store() -> None:
+            if table != before:
+                gone = [path for path in table if not os.path.isfile(os.path.join(root, path))]
+                self.cache.put("course", "", name, {p: table[p] for p in table.keys() - gone})
+
+        root = self.builder.root
+        self.finishing.callback(store)
+        return table

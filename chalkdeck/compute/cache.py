@@ -36,12 +36,15 @@ class Cache:
             self.put("course", "", "stamp", self._stamp)
 
     def _open(self) -> None:
+        is_new = not self._path.exists()
         self._database = sqlite3.connect(self._path, timeout=0.1, isolation_level=None)
         while True:
             try:
+                self._database.execute("PRAGMA synchronous = OFF")
+                if is_new:  # So that the file shrinks again. Setting it costs a write.
+                    self._database.execute("PRAGMA auto_vacuum = FULL")
                 self._database.executescript(
-                    """PRAGMA auto_vacuum = FULL; PRAGMA synchronous = OFF;
-                    PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE;
+                    """PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE;
                     CREATE TABLE IF NOT EXISTS entries (
                         kind, owner, name, checksum, data, PRIMARY KEY (kind, owner, name))"""
                 )

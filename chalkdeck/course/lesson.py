@@ -15,7 +15,8 @@ _OPENING = re.compile(r"\s*(?:<!--(?:(?!-->).)*-->\s*)*---+[ \t]*\n", re.S)
 _CLOSING = re.compile(r"^(?:---+|\.\.\.)[ \t]*$\n?", re.M)
 # A lesson may also open with a slide rule, so the first line after it decides.
 _FIRST_SETTING = re.compile(
-    rf"(?:[ \t]*(?:#.*)?\n)*[ \t]*(?:[\"']?[\w-]+[\"']?[ \t]*[:=]|(?:{'|'.join(Settings._fields)}) )"
+    r"(?:[ \t]*(?:#.*)?\n)*[ \t]*"
+    rf"(?:[\"']?[\w-]+[\"']?[ \t]*[:=]|(?:{'|'.join(Settings._fields)}) )"
 )
 
 

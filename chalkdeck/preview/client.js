@@ -24,7 +24,9 @@
     return template.content.firstElementChild;
   }
 
-  const isPlain = (slide) => !slide.getAttributeNames().some((name) => name.startsWith("data-b"));
+  const isPlain = (slide) =>
+    !slide.querySelector("[data-src]") &&
+    slide.getAttributeNames().every((name) => !/^data-(?!index-|fragment)/.test(name));
   const kind = (slide) => slide.className.replace(/\b(past|present|future)\b/g, "").trim();
 
   function patch({ slides, html }) {
@@ -45,17 +47,18 @@
       next.forEach((slide, index) => {
         if (slide === old[index]) return;
         old[index].replaceChildren(...slide.childNodes);
-        Reveal.syncSlide(old[index]);
+        Reveal.syncFragments(old[index]);
       });
+      if (Reveal.getCurrentSlide().querySelector(".fragment")) Reveal.navigateFragment(before.f ?? -1);
     } else {
       old.filter((slide) => !next.includes(slide)).forEach((slide) => slide.remove());
       next.forEach((slide, index) => {
         if (holder.children[index] !== slide) holder.insertBefore(slide, holder.children[index] ?? null);
       });
       Reveal.sync();
+      goTo(before);
     }
     versions = slides;
-    goTo(before);
     window.chalkdeck?.refresh();
   }
 

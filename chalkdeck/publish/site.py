@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from chalkdeck.course.folder import CONTENT, FIGURES, TEMPLATES
-from chalkdeck.inputs import MISSING, digest, file_digest
+from chalkdeck.inputs import MISSING, Settled, digest, file_digest
 from chalkdeck.problems import Place, error_at
 from chalkdeck.render.page import Card
 
@@ -32,8 +32,9 @@ class Entry(NamedTuple):
 
 
 class Site:
-    def __init__(self, root: Path, name: str) -> None:
+    def __init__(self, root: Path, name: str, settled: Settled | None = None) -> None:
         self.name, self.folder = name, root / name
+        self.settled = {} if settled is None else settled
         self.entries: dict[str, Entry] = {}
         self._ours: set[str] = set()
         self._digests: dict[str, str] = {}
@@ -68,7 +69,7 @@ class Site:
 
     def _on_disk(self, path: str) -> str:
         if path not in self._digests:
-            self._digests[path] = file_digest(f"{self.folder}/{path}")
+            self._digests[path] = file_digest(f"{self.folder}/{path}", self.settled)
         return self._digests[path]
 
     def why_not_holding(self, owner: str, entry: Entry | None) -> str | None:

@@ -53,7 +53,8 @@
 
   function refresh() {
     Reveal.getSlides().forEach((slide, index) => {
-      slide.querySelector(".page-number")?.setAttribute("data-number", index + 1);
+      const number = slide.querySelector(".page-number")?.dataset;
+      if (number && number.number !== String(index + 1)) number.number = index + 1;
     });
     update();
   }
