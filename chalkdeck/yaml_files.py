@@ -35,6 +35,7 @@ _Loader.add_constructor(_TAG + "int", lambda _, node: int(node.value))
 
 def compose(text: str, start: Place) -> yaml.Node | None:
     """The document as nodes, which keep their lines and the text as typed."""
+    text = text.replace(":\u00a0", ": ")  # As pasted from a web page.
     try:
         document: yaml.Node | None = yaml.compose(text, _Loader)
     except yaml.YAMLError as error:

@@ -14,7 +14,7 @@ COLOURS, MARKERS = ("C0", "C1", "C2"), ("o", "^", "s")
 
 
 def points(ax: Axes, x: Array, y: Array, labels: Array, name: str, size: float = 26) -> None:
-    for label in np.unique(labels):
+    for label in np.unique(labels).astype(int):
         chosen = labels == label
         ax.scatter(
             x[chosen],

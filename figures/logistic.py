@@ -60,7 +60,7 @@ def least_squares(x: Array, y: Array) -> Model:
 
 def fit_softmax(X: Array, y: Array) -> Model:
     """Maximum likelihood by Newton's method. Each example's scores add up to zero."""
-    A, truth = _with_ones(X), np.eye(y.max() + 1)[y]
+    A, truth = _with_ones(X), y[:, None] == np.unique(y)
     weights = np.zeros((A.shape[1], truth.shape[1]))
     for _ in range(100):
         p = softmax(A @ weights)

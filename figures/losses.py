@@ -5,6 +5,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 import drawing
+import students
 from chalkdeck import Table, figure, load
 from logistic import Array, cross_entropy, sigmoid, squared_error
 
@@ -57,10 +58,8 @@ gradient_table = Table(
     stress=-1,
 )
 
-data, settings = load("students.csv"), load("students.yml")
-in_class = data["group"] == "class"
-fixed_crossing = settings["fixed_crossing"]
-offsets, passed = data["hours"][in_class] - fixed_crossing, data["passed"][in_class]
+fixed_crossing = students.settings["fixed_crossing"]
+offsets, passed = students.hours - fixed_crossing, students.passed
 
 
 def mean_losses(weights: Array) -> tuple[Array, Array]:
@@ -69,7 +68,7 @@ def mean_losses(weights: Array) -> tuple[Array, Array]:
     return squared_error(1, truth).mean(axis=1), cross_entropy(1, truth).mean(axis=1)
 
 
-weights = np.array(settings["trial_weights"])
+weights = np.array(students.settings["trial_weights"])
 trial_squared, trial_entropy = mean_losses(weights)
 trial_table = Table(
     {"$w$": weights, "squared error": trial_squared, "cross-entropy": trial_entropy},

@@ -13,7 +13,7 @@ from logistic import Array, Model
 
 data = load("students.csv")
 settings = load("students.yml")
-in_class = data["group"] == "class"
+in_class = np.char.lower(data["group"]) == "class"
 hours, passed = data["hours"][in_class], data["passed"][in_class]
 far_hours = data["hours"][~in_class]
 far_all_pass = data["passed"][~in_class].all()

@@ -9,7 +9,7 @@ import logistic
 from chalkdeck import Table, figure, load
 
 data = load("wine.csv")
-X, y = np.column_stack([data["alcohol"], data["flavanoids"]]), data["cultivar"]
+X, y = np.column_stack([data["alcohol"], data["flavanoids"]]), data["cultivar"].astype(int)
 fit = logistic.fit_softmax(X, y)
 cultivars = range(len(fit.b))
 accuracy = np.mean(fit.score(X).argmax(axis=1) == y)

@@ -58,6 +58,12 @@ class _Rewriter(NodeTransformer):
         node.test = _filtered("_condition", nodes.Not(nodes.Not(node.test)), node.lineno)
         return node
 
+    def visit_Slice(self, node: nodes.Slice) -> nodes.Node:
+        """Jinja parses numpy's `grid[:, 0]`, but the code that it writes for it is not Python."""
+        self.generic_visit(node)
+        bounds = [bound or nodes.Const(None) for bound in (node.start, node.stop, node.step)]
+        return _filtered("_slice", nodes.List(bounds), node.lineno)
+
     def visit_Concat(self, node: nodes.Concat) -> nodes.Node:
         self.generic_visit(node)
         return _filtered("join", nodes.List(node.nodes), node.lineno)

@@ -72,6 +72,7 @@ class Expander(Environment):
             "round": partial(_each, round_half_away),
             "string": lambda value: self._join([value]),
             "join": self._join,
+            "_slice": lambda bounds: slice(*bounds),
             "markdown": self._markdown,
             "safe": self._markdown,
             "tex": lambda value: Tex(show(value, self.formats).text),

@@ -87,6 +87,8 @@ def _spoken(flow: Flow, slide: Slide) -> dict[str, Any]:
     parts = [flow.body([Line(block.title, block.place), *block.lines]) for block in slide.notes]
     # Hidden steps in the notes would swallow key presses.
     notes = re.sub(r'(class="[^"]*)\bfragment\b', r"\1", "".join(parts + flow.footnote_bodies()))
+    # The speaker view has no KaTeX styles, so it shows each formula's MathML alone.
+    notes = notes.replace('<span class="katex-html"', '<span hidden class="katex-html"')
     if fault := unbalanced_tag(notes):
         flow.deck.problem(slide.notes[0].place, fault)
     return {"notes": Markup(notes), "comments": [c.strip() for c in slide.comments if c.strip()]}

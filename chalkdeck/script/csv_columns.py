@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from chalkdeck.problems import Place, error_at
 
-_MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "-", "–", "—", "?"}
+_DASHES = {"-", "–", "—"}
+_MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "?", *_DASHES}
 _TRUTH = {"true": True, "false": False}
 _INTEGER = re.compile(r"[-+]?[0-9]{1,18}")
 _SPACE = "[ '’\u00a0\u202f]"
@@ -33,6 +34,9 @@ def read_columns(
     columns: list[Column], file: str, separator: str, decimal: str | None, as_text: set[str]
 ) -> dict[str, NDArray[Any]]:
     numeric = [c for c in columns if c.header not in as_text and _holds_numbers(c)]
+    if len(numeric) > 1 and all(column.cells[0] in _DASHES for column in numeric):
+        message = "this row has no numbers; if it gives the units, remove it"
+        raise error_at(Place(file, numeric[0].lines[0]), message)
     point = decimal or _decimal_mark(numeric, file, separator)
     numbers = {column.header: _numbers(column, file, point) for column in numeric}
     return {

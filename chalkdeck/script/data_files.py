@@ -57,10 +57,12 @@ def read_csv(text: str, start: Place, decimal: str | None, as_text: Iterable[str
         raise error_at(Place(start.file, error.args[0]), message) from None
     header, *body = _without_title(rows, start)
     headers = _headers(header, start)
+    if not body:
+        raise error_at(Place(start.file, header.line), "there are no rows under this header")
     for line, cells in body:
         if len(cells) != len(headers):
             if any(cells[len(headers) :]) or len(cells) < _width(header.cells):
-                message = f"this row has {len(cells)} cells, but the header has {len(headers)}"
+                message = f"the header has {len(headers)} cells, but this row has {len(cells)}"
                 raise error_at(Place(start.file, line), message)
             cells[:] = [*cells, *[""] * len(headers)][: len(headers)]
         if cells == header.cells:

@@ -1,0 +1,45 @@
+import pytest
+from playwright.sync_api import sync_playwright
+
+from tests import chromium
+from tests.course import REPOSITORY, Course
+
+
+@pytest.fixture
+def course(tmp_path):
+    return Course(tmp_path / "my course")
+
+
+@pytest.fixture(params=["fork", "spawn"])
+def either_course(course, request):
+    """Under each way of starting workers. Outside Linux both spawn."""
+    course.environment["CHALKDECK_WORKERS"] = request.param
+    return course
+
+
+@pytest.fixture(scope="session")
+def shipped(tmp_path_factory):
+    course = Course(tmp_path_factory.mktemp("shipped")).copy_of(REPOSITORY)
+    course.build()
+    return course
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with sync_playwright() as playwright:
+        yield chromium.launch(playwright)
+
+
+@pytest.fixture
+def page(browser):
+    """Fails the test on a console error, a failed request, or a request off this machine."""
+    context = browser.new_context(viewport={"width": 1280, "height": 720})
+    page = context.new_page()
+    page.faults = faults = []
+    local = ("file:", "data:", "http://127.0.0.1:")
+    page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+    page.on("pageerror", lambda error: faults.append(str(error)))
+    page.on("request", lambda request: request.url.startswith(local) or faults.append(request.url))
+    yield page
+    context.close()
+    assert faults == []

@@ -1,0 +1,73 @@
+"""The course's numpy models against scikit-learn."""
+
+import csv
+
+import numpy as np
+import pytest
+from sklearn.linear_model import LinearRegression, LogisticRegression
+from sklearn.metrics import log_loss
+from sklearn.preprocessing import PolynomialFeatures, scale
+
+import logistic
+from tests.course import REPOSITORY
+
+
+def data(name, features, label, **only):
+    with open(REPOSITORY / f"content/data/{name}.csv", newline="") as file:
+        rows = [row for row in csv.DictReader(file) if only.items() <= row.items()]
+    X = np.array([[float(row[feature]) for feature in features] for row in rows])
+    return X, np.array([int(row[label]) for row in rows])
+
+
+def reference(X, y):
+    return LogisticRegression(C=np.inf, tol=1e-12, solver="newton-cg", max_iter=10_000).fit(X, y)
+
+
+STUDENTS = data("students", ["hours"], "passed", group="class")
+CLOUDS = data("two_clouds", ["x1", "x2"], "label")
+CIRCLES, MOONS = (data(name, ["x1", "x2"], "label", split="train") for name in ("circles", "moons"))
+
+
+@pytest.mark.parametrize(
+    ("X", "y"),
+    [
+        STUDENTS,
+        data("students", ["hours"], "passed"),
+        CLOUDS,
+        CIRCLES,
+        (CIRCLES[0] ** 2, CIRCLES[1]),
+        *((scale(logistic.polynomial(X, 3)), y) for X, y in (CIRCLES, MOONS)),
+    ],
+)
+def test_logistic_fit(X, y):
+    ours, theirs = logistic.fit(X, y), reference(X, y)
+    assert [*ours.w, ours.b] == pytest.approx([*theirs.coef_[0], *theirs.intercept_], abs=1e-5)
+    assert ours.accuracy(X, y) == theirs.score(X, y)
+
+
+def test_softmax_fit():
+    X, y = data("wine", ["alcohol", "flavanoids"], "cultivar")
+    scores, theirs = logistic.fit_softmax(X, y).score(X), reference(X, y)
+    assert logistic.softmax(scores) == pytest.approx(theirs.predict_proba(X), abs=1e-6)
+    assert scores.sum(axis=1) == pytest.approx(0, abs=1e-9)
+
+
+def test_least_squares_and_polynomial():
+    line, theirs = (
+        logistic.least_squares(STUDENTS[0][:, 0], STUDENTS[1]),
+        LinearRegression().fit(*STUDENTS),
+    )
+    assert (line.w, line.b) == pytest.approx((theirs.coef_[0], theirs.intercept_))
+    expanded = PolynomialFeatures(3, include_bias=False).fit_transform(MOONS[0])
+    assert logistic.polynomial(MOONS[0], 3) == pytest.approx(expanded)
+
+
+def test_descent_reaches_the_fit():
+    (model, losses), theirs = logistic.descend(*CLOUDS, 0.5, 1001), reference(*CLOUDS)
+    assert model.w == pytest.approx(theirs.coef_[0], abs=1e-6)
+    assert losses[-1] == pytest.approx(log_loss(CLOUDS[1], theirs.predict_proba(CLOUDS[0])))
+
+
+def test_separable_classes_have_no_fit():
+    with pytest.raises(ValueError, match="separates"):
+        logistic.fit(np.arange(6.0), np.array([0, 0, 0, 1, 1, 1]))

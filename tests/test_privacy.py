@@ -1,0 +1,95 @@
+"""Nothing private reaches slides/."""
+
+import pytest
+
+from tests.course import png, words
+
+SPELLINGS = [
+    "::: notes\nSECRET\n:::",
+    ":::notes\nSECRET\n:::",
+    "::: Notes\nSECRET\n:::",
+    ":::: {.notes}\nSECRET\n::::",
+    "::: {.info .notes}\nSECRET\n:::",
+    "::: notes SECRET\n:::",
+    "::: notes\n## SECRET\n---\nSECRET\n:::",
+    "- a\n  ::: notes\n  SECRET\n  :::\n- b",
+    "> ::: notes\n> SECRET\n> :::",
+    "text\n\n    ::: notes\n    SECRET\n    :::",
+    "::: card\n::: notes\n::: tip\nSECRET\n:::\n:::\n:::",
+    "a ` stray\n::: notes\nSECRET ` and $5\n:::",
+    '<aside class="notes">SECRET</aside>',
+    "x <ASIDE id=n\nclass='big notes'>\n\n## SECRET\n<aside>i</aside> SECRET\n</ASIDE> y",
+    '<div class="notes">\nSECRET\n</div>',
+    '<p data-notes="SECRET > 1">shown</p>',
+    '### H\n## T {data-notes="SECRET"}',
+    "::: solution\nSECRET\n:::",
+    "::: notes\nx[^n]\n:::\n\n[^n]: SECRET",
+    "<!-- SECRET\n\n## SECRET -->\n::: notes\nn\n:::",
+]
+
+
+@pytest.mark.parametrize("private", SPELLINGS)
+def test_spellings_of_private_text(course, private):
+    course.lesson(f"## A\n\n{private}\n\n## B\n\nAFTER").build()
+    assert course.mentions("SECRET") == []
+    assert "SECRET" in course.html(site="presenter")
+    assert words(course.slides()[-1].select_one(".body")) == "AFTER"
+
+
+def test_comments_of_every_kind_stay_out(course):
+    course.write("templates/blocks/mine.html", "<!-- SECRET -->{{ content }}")
+    course.lesson(
+        "<!-- SECRET -->\n---\ntitle: T # SECRET\n---\n"
+        "## A <!-- SECRET -->\n<div><!-- SECRET --></div>\n"
+        "\n<pre><!-- SECRET --></pre>\n\n$$\nx % SECRET\n$$\n::: mine\nx\n:::\n[unused]: /SECRET"
+    ).build()
+    assert course.mentions("SECRET") == []
+    assert not (course.root / "presenter").exists()
+
+
+def test_what_only_private_text_uses_is_private(course):
+    course.write("content/secret.png", png()).write(
+        "templates/blocks/solution.html", "{{ content }}"
+    )
+    course.script("""
+        from chalkdeck import figure
+        answer = 424242
+        @figure
+        def f(fig): fig.subplots().set_title("hiddenplot")
+    """)
+    course.lesson("## A\n::: solution\n{{ s.answer }} ![](figure:s.f) ![](secret.png)\n:::").build()
+    for private in ("424242", "hiddenplot", "secret.png"):
+        assert course.mentions(private) == [] and course.mentions(private, "presenter")
+
+
+def test_solutions_can_be_released_and_taken_back_even_with_an_error(course):
+    text = "## A\n::: solution\nSOLVED\n:::\n::: notes\nSECRET\n:::\n"
+    course.lesson(f"---\nsolutions: public\n---\n{text}").build()
+    assert course.mentions("SOLVED") and not course.mentions("SECRET")
+    course.lesson(text + "{{ typo }}").fail()
+    assert course.mentions("SOLVED") == []
+
+
+@pytest.mark.parametrize("fault", ["", "{{ typo }}"])
+def test_a_draft_is_withdrawn_and_does_not_fail_the_build(course, fault):
+    course.lesson("## A\n[next](exam.md)").lesson("---\ntitle: EXAM\n---\n", "exam").build()
+    output = course.lesson(f"---\ntitle: EXAM\ndraft: true\n---\n{fault}", "exam").build()
+    assert course.mentions("EXAM") == course.mentions("exam/") == []
+    assert ("content/exam.md:5:" in output) == bool(fault)
+    if not fault:
+        assert "EXAM" in course.html("", "presenter")
+        assert "exam/index.html" in course.html("a", "presenter")
+
+
+def test_presenter_comes_and_goes_with_the_notes(course):
+    assert "presenter" not in course.lesson("## A").lesson("## B", "b").build()
+    output = course.lesson("## B\n::: notes\nn\n:::", "b").build()
+    assert "Open presenter" in output and "Open slides" in output
+    assert "notes.js" in course.html("a", "presenter") and "notes.js" not in course.html("b")
+    course.lesson("## B", "b").build()
+    assert not (course.root / "presenter").exists()
+
+
+def test_a_link_cannot_publish_a_lessons_source(course):
+    course.write("content/_part.md", "::: notes\nSECRET\n:::").lesson("[x](_part.md)").fail()
+    assert course.mentions("SECRET") == []
