@@ -121,6 +121,10 @@ class Snapshot:
             self.outlines[path] = digest(source), part_digests(source)
         return self.outlines[path][1]
 
+    @property
+    def has_unseen_reads(self) -> bool:
+        return any(fact[0] == "always" for fact in self.seen)
+
     def why_stale(self, inputs: Inputs) -> str | None:
         for fact, before in inputs.items():
             if (now := self.observe(fact)) != before:

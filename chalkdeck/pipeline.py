@@ -16,7 +16,7 @@ from chalkdeck.course.folder import CONTENT, require_course, survey
 from chalkdeck.course.settings import DEFAULTS, Settings
 from chalkdeck.inputs import Inputs, Snapshot, installation, merge
 from chalkdeck.problems import CourseError, Place, Problem
-from chalkdeck.publish.site import PRESENTER, PUBLIC, Entry, Site
+from chalkdeck.publish.site import LIST, PRESENTER, PUBLIC, Entry, Site
 from chalkdeck.report import Report
 
 if TYPE_CHECKING:
@@ -63,8 +63,12 @@ class Builder:
         if self.has_runs:
             self.workers.close()
 
-    def why_outdated(self) -> str | None:
-        return self.snapshot.why_outdated(self.snapshot.seen)
+    def why_outdated(self, *, mid_build: bool = False) -> str | None:
+        """During a build, what its own scripts write does not count."""
+        ignored = self.snapshot.changed_by_scripts if mid_build else ()
+        return self.snapshot.why_outdated(
+            {f: d for f, d in self.snapshot.seen.items() if f not in ignored}
+        )
 
     def build_until_settled(self) -> Report:
         """Builds again if the author saved meanwhile, so that no deck mixes old and new."""
@@ -86,6 +90,7 @@ class Builder:
             require_course(self.root)
             with ExitStack() as finishing:
                 _Build(self, report, finishing).run()
+            self.snapshot.observe(("exists", f"{PUBLIC}/{LIST}", ""))  # The preview restores it.
         except CourseError as error:
             for problem in error.problems:
                 report.add(problem)
@@ -127,6 +132,8 @@ class _Build:
         if not lessons:
             self.report.add(Problem(Place(CONTENT), "there is no lesson here; add a Markdown file"))
         for site in (self.public, self.presenter):
+            for stray in site.recover(lessons):
+                self.report.add(stray)
             site.withdraw(*site.entries.keys() - lessons.keys() - {ASSETS, INDEX})
         had_presenter = self.wants_presenter()
         self.build_lessons(had_presenter)

@@ -1,6 +1,6 @@
 """The plain forms in which a script's values reach a lesson."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, NoReturn
 
@@ -35,6 +35,13 @@ class TableData:
     missing: str | None = None
     stressed: tuple[int, ...] = ()
     caption: str | None = None
+
+    def __iter__(self) -> Iterator[dict[str, Any]]:
+        for row in zip(*self.columns, strict=True):
+            yield dict(zip(self.headers, row, strict=True))
+
+    def __len__(self) -> int:
+        return len(self.columns[0])
 
 
 class Array(list[Any]):

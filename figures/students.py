@@ -100,7 +100,7 @@ def draw_line(ax: Axes, x: Array, y: Array, reading: Reading) -> None:
     drawing.mark(ax, reading.crossing, 0.5, f"{reading.crossing:.2f} h", 10, -13)
 
 
-@figure(size=(10, 2.2))
+@figure(size=(10, 2.6))
 def straight_line(fig: Figure) -> None:
     draw_line(fig.subplots(), hours, passed, line)
 

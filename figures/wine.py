@@ -25,7 +25,7 @@ table = Table(
     | {f"$z_{k}$": scores[:, k] for k in cultivars}
     | {rf"$\hat p_{k}$": chances[:, k] for k in cultivars}
     | {"loss": costs},
-    decimals=[0, 0, *[2] * len(cultivars), *[3] * len(cultivars), 4],
+    decimals=[0, 0, *[2] * len(cultivars), *[3] * len(cultivars), "sig(3)"],
     stress=truth != predicted,
 )
 

@@ -64,7 +64,7 @@ def test_a_full_slide_shrinks_and_a_figure_takes_the_room_left(course, page):
     heights = []
     for number in range(7):
         state = layout(page)
-        assert state["outside"] == [] and (state["scale"] < 1) == (number < 5), state
+        assert state["outside"] == [] and (state["scale"] < 1) == (number == 0), state
         heights += [image.bounding_box()["height"] for image in page.locator(".present img").all()]
         page.keyboard.press("Space")
     assert heights[0] > 500 and 250 < heights[1] < heights[0] - 100
@@ -158,3 +158,27 @@ def test_the_speaker_view_typesets_notes_once(course, page):
     visible = notes.evaluate("""(notes) => [...notes.querySelectorAll(".katex > *")]
       .filter((part) => part.getBoundingClientRect().width > 2).length""")
     assert visible == 1
+
+
+def test_a_pause_keeps_lists_tables_and_html_whole(course, page):
+    course.lesson(
+        "1. a\n. . .\n1. b\n\n. . .\n\n   - c\n\n| h |\n|---|\n| d |\n. . .\n| e |\n\n"
+        "<div>\n\nf\n\n. . .\n\ng\n\n</div>\n\ni"
+    ).build()
+    open_deck(page, course.url())
+    assert page.locator(".body ol > li").count() == page.locator(".body td").count() == 2
+    steps = []
+    for _ in range(5):
+        steps.append("".join(page.locator(".body").inner_text().split()))
+        page.keyboard.press("Space")
+        page.wait_for_timeout(50)
+    assert steps == ["a", "ab", "abchd", "abchdef", "abchdefgi"]
+
+
+@pytest.mark.parametrize(
+    "text", [r"\begin{equation}a=b\end{equation}", '<div style="width: 120%">a</div>', "x" * 300]
+)
+def test_what_shrinking_cannot_help_stays_readable(course, page, text):
+    course.lesson(text).build()
+    open_deck(page, course.url())
+    assert layout(page)["scale"] > 0.98

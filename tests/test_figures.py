@@ -102,3 +102,19 @@ def test_the_shortcuts_through_matplotlib_change_no_byte():
     quick = gallery()
     assert len(set(quick)) == 8
     assert quick == gallery("plain")
+
+
+def test_manual_layout_calls_are_accepted_quietly(course):
+    course.script("""
+        from chalkdeck import figure
+        @figure
+        def bar(fig):
+            fig.colorbar(fig.subplots().imshow([[1, 2]]))
+            fig.tight_layout()
+        @figure
+        def rows(fig):
+            fig.subplots(2)
+            fig.tight_layout()
+            fig.subplots_adjust(hspace=0)
+    """)
+    assert "Warning" not in course.lesson("![](figure:s.bar)\n\n![](figure:s.rows)").build()

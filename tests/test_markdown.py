@@ -117,10 +117,25 @@ def test_blocks_nest_and_take_titles(course):
     assert "30%" in left["style"] and words(left.li) == "indented"
     assert words(right.select_one(".tip .box-title")) == "A b c"
     assert words(body.select_one(".info")) == "Note n"
-    assert [words(f) for f in body.select(".fragment")] == ["Answer a", "i", "j", "later"]
+    assert [words(f) for f in body.select(".fragment")] == ["Answer a", "i", "j", ""]
 
 
 def test_a_markdown_table_aligns_decimals_and_stresses_a_row(course):
     table = course.body("| a | b |\n|---|---|\n| x | 1.25 |\n| y | 10 {.stress} |").table
     assert rows(table)[2] == ["y", "10"]
     assert table.select_one(".stress td.number")["data-pad"] == ".00"
+
+
+def test_indented_loops_and_includes_make_the_lists_that_they_look_like(course):
+    course.write("content/_kids.md", "- c\n- d\n")
+    body = course.body(
+        "{% for x in 'ab' %}\n    - {{ x }}\n{% endfor %}\n\n"
+        "1. top\n   {% include '_kids.md' %}\n2. end"
+    )
+    assert shape(body)[2] == structure(GITHUB.render("- a\n- b\n\n1. top\n   - c\n   - d\n2. end"))
+
+
+def test_bars_in_table_cells(course):
+    course.lesson("| a |\n|---|\n| `x\\|y` |\n| P(a|b) |")
+    assert "warning: a table row on this slide has more cells" in course.build()
+    assert course.slides()[0].code.text == "x|y"

@@ -70,3 +70,17 @@ def test_macros_come_from_course_and_lesson_and_stay_in_their_lesson(course):
     assert formulas(course.body("---\nmacros:\n  \\R: L\n---\n$\\sq{\\R}$")) == ["L2"]
     assert formulas(course.slides("b")[0]) == ["C"]
     assert "Undefined control sequence" in course.lesson(r"$\mine$", "c").fail()
+
+
+def test_a_negative_value_is_raised_whole_and_priced_values_stay_prices(course):
+    body = course.body("https://example.org/?$a=1&$b=2 ${{ -0.5 }}^2$ costs ${{ 5 }}-${{ 8 }}")
+    assert formulas(body) == ["(−0.5)2"]
+    assert "costs $5-$8" in words(body) and body.a["href"].endswith("?$a=1&$b=2")
+
+
+def test_math_in_captions_and_descriptions(course):
+    course.write("content/p.png", b"x")
+    body = course.body(r'![$x^{-3} = \frac{1}{a+b}$](p.png "at $10^{-3}$"){ width=50% .wide }')
+    assert body.img["alt"] == "x^−3=1/(a+b)"
+    assert (body.img["style"], body.img["class"]) == ("width:50%", ["wide"])
+    assert body.figcaption.msup

@@ -52,7 +52,7 @@ def live(course, page):
     with serving(course.script("x = 'old'").lesson(LESSON)) as preview:
         preview.wait_for("/a/", "word")
         page.goto(f"{preview.url}/a/#/two/0")
-        page.wait_for_selector(".reveal.ready .fragment.visible")
+        page.wait_for_selector(".reveal.ready .fragment.visible", state="attached")
         page.evaluate("window.sameLoad = true")
         yield preview
         page.goto("about:blank")
@@ -161,3 +161,32 @@ def test_a_busy_port(course):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         output = course.run("serve", "--port", str(taken.getsockname()[1]), status=1)
     assert "choose another with --port" in output
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "import sqlite3\nd = sqlite3.connect('d.db')\n"
+        "d.executescript('CREATE TABLE IF NOT EXISTS t (n); INSERT INTO t VALUES (1)')",
+        "os.path.exists('log')\nprint(1, file=open('log', 'a'), flush=True)\nopen('log').read()",
+        "import multiprocessing\nmultiprocessing.get_context('forkserver').Pool(1).map(abs, [1])",
+    ],
+)
+def test_a_script_that_writes_files_does_not_keep_the_preview_building(course, code):
+    course.script(f"import os, time\nprint('RUN')\n{code}\ntime.sleep(0.2)\nx = 'done'")
+    with serving(course.lesson(LESSON)) as preview:
+        preview.wait_for("/a/", "done")
+        time.sleep(3)
+        assert preview.output().count("RUN") <= 3
+
+
+def test_any_save_reruns_a_script_whose_reads_are_unseen(course):
+    course.write("d.py", "print('before')").lesson(LESSON)
+    course.script(
+        "import subprocess, sys\nx = subprocess.check_output([sys.executable, 'd.py']).decode()"
+    )
+    with serving(course) as preview:
+        preview.wait_for("/a/", "before")
+        time.sleep(1)
+        course.write("d.py", "print('after')")
+        preview.wait_for("/a/", "after")

@@ -23,6 +23,10 @@ SPELLINGS = [
     '<p data-notes="SECRET > 1">shown</p>',
     '### H\n## T {data-notes="SECRET"}',
     "::: solution\nSECRET\n:::",
+    "> [!NOTES]\n> SECRET",
+    "> [!SOLUTION]\n> SECRET",
+    '<div class="speaker-notes">SECRET</div>',
+    '<img class="solution" alt="SECRET" src="data:,">',
     "::: notes\nx[^n]\n:::\n\n[^n]: SECRET",
     "<!-- SECRET\n\n## SECRET -->\n::: notes\nn\n:::",
 ]
@@ -41,7 +45,8 @@ def test_comments_of_every_kind_stay_out(course):
     course.lesson(
         "<!-- SECRET -->\n---\ntitle: T # SECRET\n---\n"
         "## A <!-- SECRET -->\n<div><!-- SECRET --></div>\n"
-        "\n<pre><!-- SECRET --></pre>\n\n$$\nx % SECRET\n$$\n::: mine\nx\n:::\n[unused]: /SECRET"
+        "\n<pre><!-- SECRET --></pre>\n\n"
+        "$$\nx % SECRET\n<!-- $$ SECRET -->\n$$\n::: mine\nx\n:::\n[unused]: /SECRET"
     ).build()
     assert course.mentions("SECRET") == []
     assert not (course.root / "presenter").exists()
@@ -92,4 +97,10 @@ def test_presenter_comes_and_goes_with_the_notes(course):
 
 def test_a_link_cannot_publish_a_lessons_source(course):
     course.write("content/_part.md", "::: notes\nSECRET\n:::").lesson("[x](_part.md)").fail()
+    assert course.mentions("SECRET") == []
+
+
+def test_a_draft_cannot_be_published_by_an_include(course):
+    course.lesson("---\ndraft: true\n---\nSECRET", "exam").lesson('{% include "exam.md" %}')
+    assert "content/a.md:1: " in course.fail()
     assert course.mentions("SECRET") == []

@@ -62,3 +62,12 @@ def test_templates_override_extend_and_add(course):
     for broken in ("\n{{ nope }}", "\n{% if %}"):
         output = course.write("templates/blocks/proof.html", broken).fail()
         assert "templates/blocks/proof.html:2: " in output
+
+
+def test_without_the_list_a_draft_is_still_withdrawn_and_strays_are_named(course):
+    course.lesson("## EXAM").lesson("## B", "b").build()
+    for path in ("slides/.chalkdeck-files", "content/b.md"):
+        (course.root / path).unlink()
+    output = course.lesson("---\ndraft: true\n---\n## EXAM").build()
+    assert course.mentions("EXAM") == []
+    assert "slides/b/index.html: warning: no lesson makes this deck" in output

@@ -33,6 +33,10 @@ def test_number_filters(course):
             '"x" ~ (0.1 + 0.2)': "x0.3",
             '[0.1 + 0.2, 2] | join(" or ")': "0.3 or 2",
             "1.26 | fixed(1) | float * 2": "2.6",
+            "(0.29 * 100) | int": "29",
+            "(0.1 + 0.2) | trim": "0.3",
+            "0.1 * 3 == 0.3": "True",
+            "'%03d' % (17 % 10)": "007",
         },
     )
 
@@ -86,6 +90,7 @@ def test_kinds_of_value(course):
             "s.grid[:, 0]": "0, 3",
             "s.grid.shape": "2, 3",
             "s.frame.v | max": "4",
+            "s.frame | map(attribute='g') | join": "aba",
             "s.means.a": "2.5",
             "s.day": "2027-01-05",
             "s.names": "a, b, c",

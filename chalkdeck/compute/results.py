@@ -40,7 +40,9 @@ class Results:
     def adopt_runs(self, wanted: Wanted) -> None:
         """Takes over the runs of an interrupted build, but for those that are outdated."""
         for run in list(self.workers.runs):
-            reason = self.snapshot.why_outdated(self._reads(run))
+            with self.workers.changed:
+                reads = dict(run.reads)
+            reason = self.snapshot.why_outdated(reads)
             if reason or run.job.script not in wanted:
                 self.workers.cancel(run)
                 why = reason or "no lesson waits for it"
@@ -95,11 +97,12 @@ class Results:
     def note_reads(self) -> None:
         """Adds what unfinished runs have read to the facts that the preview watches."""
         for run in self.workers.runs:
-            self.snapshot.note(self._reads(run))
+            self._note(run)
 
-    def _reads(self, run: Run) -> Inputs:
+    def _note(self, run: Run) -> None:
         with self.workers.changed:
-            return dict(run.reads)
+            self.snapshot.note(run.reads)
+            self.snapshot.changed_by_scripts |= run.changes
 
     def _runs(self, script: str) -> list[Run]:
         return [run for run in self.workers.runs if run.job.script == script]
@@ -170,17 +173,19 @@ class Results:
     def _store(self, run: Run) -> None:
         script, values = run.job.script, run.outcome
         pictures = [result for result in run.drawn.values() if isinstance(result, Picture)]
-        self.snapshot.note(run.reads)
-        self.snapshot.changed_by_scripts |= run.changes
+        self._note(run)
         if not isinstance(values, Values):
             return
+        # At a first run too, so that the author learns why it will not be cached.
+        reason = next((fact[1] for fact in values.inputs if fact[0] == "always"), run.reason)
         drew = ", ".join(sorted({picture.drawing.figure for picture in pictures}))
-        self.report.say(f"ran {script_path(script)}{f', drew {drew}' * bool(drew)}: {run.reason}")
+        self.report.say(f"ran {script_path(script)}{f', drew {drew}' * bool(drew)}: {reason}")
         variants = product(values.figures, (False, True), ".,")
         names = [_entry_name(Drawing(*variant)) for variant in variants]
         self.cache.keep_names("script", script, ["values", *names])
         entries: list[tuple[str, Values | Picture]] = [("values", values)]
         for name, entry in entries + [(_entry_name(p.drawing), p) for p in pictures]:
+            self.snapshot.note(entry.inputs)
             # Check again: the author may have saved mid-run.
             if not self.snapshot.why_outdated(entry.inputs):
                 self.cache.put("script", script, name, entry)

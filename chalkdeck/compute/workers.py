@@ -134,6 +134,7 @@ class Workers:
             try:
                 while not isinstance(message := reader.recv(), Remaining):
                     self._receive(run, message)
+                _end_group(process, signal.SIGTERM)  # Such as a pool that the script left open.
                 return message.drawings
             except (EOFError, OSError):
                 process.join()
@@ -182,6 +183,10 @@ def _kill(process: "BaseProcess | None") -> None:
     if process is not None and process.pid is not None:
         with suppress(OSError):
             process.kill()
-        if sys.platform != "win32":
-            with suppress(OSError):
-                os.killpg(process.pid, signal.SIGKILL)
+        _end_group(process, getattr(signal, "SIGKILL", signal.SIGTERM))
+
+
+def _end_group(process: "BaseProcess", how: int) -> None:
+    if sys.platform != "win32" and process.pid is not None:
+        with suppress(OSError):
+            os.killpg(process.pid, how)

@@ -16,8 +16,12 @@ ALERTS = {
     "tip": "tip",
     "warning": "warning",
     "caution": "warning",
+    NOTES: NOTES,
+    SOLUTION: SOLUTION,
 }
 
+_PRIVATE_CLASSES = {NOTES: NOTES, "speaker-notes": NOTES, SOLUTION: SOLUTION, "solutions": SOLUTION}
+_DOUBTFUL_ASIDE = re.compile(r"<aside\b[^<>]*\b(?:note|solution)", re.I)
 _MARKER = re.compile(r"((?:[ >]|[-+*] |[0-9]+[.)] )*):{3,}(.*)")
 _MISPLACED = re.compile(r"(?:^[ >]*::|:::) *\{? *\.?(notes|solution)\b", re.I)
 _ALERT = re.compile(rf"( *)> ?\[!({'|'.join(ALERTS)})\] *(.*)", re.I)
@@ -27,7 +31,9 @@ _CLASSED_TAG = re.compile(
     rf"""(?P<classes>{_VALUE})(?:[^<>"']|"[^"]*"|'[^']*')*>""",
     re.I,
 )
-_NOTES_ATTRIBUTE = re.compile(rf"data-notes\s*=\s*({_VALUE})?", re.I)
+_NOTES_ATTRIBUTE = re.compile(
+    rf"(\{{ *)?data-notes(?:=|\s*=\s*(?=[\"']))({_VALUE})?(?(1) *\}})", re.I
+)
 
 
 def fold(text: str, start: Place, pieces: Pieces, problems: list[Problem]) -> list[Line]:
@@ -84,7 +90,9 @@ def _fold_alerts(lines: list[Line], pieces: Pieces) -> list[Line]:
     for text, place in lines:
         if "[!" in text and (alert := _ALERT.match(text)):
             body, kind = [], alert[2].lower()
-            block = Block(ALERTS[kind], alert[3] or kind.capitalize(), body, place)
+            block = Block(
+                ALERTS[kind], alert[3] or kind.capitalize() * (kind != NOTES), body, place
+            )
             folded.append(Line(alert[1] + pieces.token(block, BLOCK), place))
         elif body is not None and (quote := re.match(" *> ?", text)):
             body.append(Line(text[quote.end() :], place))
@@ -107,13 +115,22 @@ def _fold_private_html(text: str, start: Place, pieces: Pieces, problems: list[P
         return pieces.token(Block(name, "", lines, place), BLOCK)
 
     def attribute(found: re.Match[str]) -> str:
-        if found[1] is None:
+        if found[2] is None:
             raise error_at(place_at(found.start()), "this data-notes has no closing quote")
-        return token(NOTES, html.unescape(found[1].strip("\"'")), found.start())
+        return token(NOTES, html.unescape(found[2].strip("\"'")), found.start())
 
     kept, done = [], 0
     for tag, name in _private_tags(text):
         if tag.start() < done:
+            continue
+        if tag[1].lower() == "img":
+            image = (
+                text[tag.start() : tag.start("classes")]
+                + '""'
+                + text[tag.end("classes") : tag.end()]
+            )
+            kept += [text[done : tag.start()], token(name, image, tag.start())]
+            done = tag.end()
             continue
         depth = 1
         for mark in re.compile(rf"<(/?){tag[1]}\b[^<>]*>", re.I).finditer(text, tag.end()):
@@ -127,11 +144,14 @@ def _fold_private_html(text: str, start: Place, pieces: Pieces, problems: list[P
         kept += [text[done : tag.start()], token(name, text[tag.end() : mark.start()], tag.start())]
         done = mark.end()
     text = "".join([*kept, text[done:]])
+    if doubt := _DOUBTFUL_ASIDE.search(text):
+        message = 'this <aside> would be public; for speaker notes write <aside class="notes">'
+        raise error_at(place_at(doubt.start()), message)
     return _NOTES_ATTRIBUTE.sub(attribute, text)
 
 
 def _private_tags(text: str) -> Iterator[tuple[re.Match[str], str]]:
     for tag in _CLASSED_TAG.finditer(text):
         classes = re.findall(r"[\w-]+", tag["classes"].lower())
-        if name := next((name for name in (NOTES, SOLUTION) if name in classes), None):
+        if name := next((name for word, name in _PRIVATE_CLASSES.items() if word in classes), None):
             yield tag, name

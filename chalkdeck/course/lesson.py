@@ -11,8 +11,8 @@ from chalkdeck.inputs import Inputs, Snapshot
 from chalkdeck.problems import CourseError, Place, Problem, error_at
 
 MAX_FILE_BYTES = 5_000_000
-_OPENING = re.compile(r"\s*(?:<!--(?:(?!-->).)*-->\s*)*---+[ \t]*\n", re.S)
-_CLOSING = re.compile(r"^(?:---+|\.\.\.)[ \t]*$\n?", re.M)
+_OPENING = re.compile(r"\s*(?:<!--(?:(?!-->).)*-->\s*)*---+[^\S\n]*\n", re.S)
+_CLOSING = re.compile(r"^(?:---+|\.\.\.)[^\S\n]*$\n?", re.M)
 # A lesson may also open with a slide rule, so the first line after it decides.
 _FIRST_SETTING = re.compile(
     r"(?:[ \t]*(?:#.*)?\n)*[ \t]*"
@@ -83,6 +83,10 @@ def read_course(snapshot: Snapshot, inputs: Inputs, remember: Remember) -> Setti
     raise error_at(Place(spellings[1], 1), "there is a course.yml too; keep one of them")
 
 
+def is_draft(front_matter: str) -> bool:
+    return bool(re.search(r"^\W*draft\W+(?:true|yes)\b", front_matter, re.M | re.I))
+
+
 def split_front_matter(text: str, path: str) -> tuple[str, Place, str, Place]:
     """The front matter and the body, each with the place where it starts."""
     top = Place(path, 1)
@@ -90,7 +94,7 @@ def split_front_matter(text: str, path: str) -> tuple[str, Place, str, Place]:
         return "", top, text, top
     closing = _CLOSING.search(text, opening.end())
     front = text[opening.end() : closing.start() if closing else None]
-    if not _FIRST_SETTING.match(front):
+    if not (_FIRST_SETTING.match(front) or is_draft(front)):
         return "", top, text, top
     start = top.down(opening[0].count("\n"))
     if not closing:

@@ -7,7 +7,7 @@ from chalkdeck.course.pieces import BLOCK
 from chalkdeck.problems import Mistake
 
 MAX_DEPTH = 30
-QUOTE = ">"
+QUOTE, MARGIN = ">", " "
 HEADING = re.compile(r" {0,3}(#{1,6})(?:[ \t]+(.*))?$")
 RULE = re.compile(r" {0,3}([-*_])(?: *\1){2,} *$")
 FENCE = re.compile(r" *(`{3,}(?=[^`]*$)|~{3,})(.*)")
@@ -26,7 +26,7 @@ _PREFIX = re.compile(r"(?:[ \t>]|(?:[-+*]|[0-9]+[.)])(?=[ \t]))*")
 
 
 class Container(NamedTuple):
-    marker: str  # ">", a bullet, or the "." or ")" after a number.
+    marker: str  # QUOTE, MARGIN, a bullet, or the "." or ")" after a number.
     width: int = 0
     number: int | None = None
 
@@ -57,7 +57,9 @@ def _interrupts(rest: str) -> bool:
 
 
 class Nesting:
-    def __init__(self) -> None:
+    def __init__(self, *, margins: bool = False) -> None:
+        """With `margins`, deep indentation is mere layout, as in a loop's body, and not code."""
+        self.margins = margins
         self.open: list[Container] = []
         self.in_paragraph = False
         self._item_is_empty = False
@@ -89,6 +91,9 @@ class Nesting:
         while True:
             if kept + len(opened) > MAX_DEPTH:
                 raise Mistake(f"lists and quotes are nested deeper than the limit of {MAX_DEPTH}")
+            if self.margins and not self.in_paragraph and rest.strip() and indentation(rest) >= 4:
+                opened.append(Container(MARGIN, indentation(rest)))
+                rest = rest.lstrip(" ")
             if quote := _QUOTE.match(rest):
                 opened.append(Container(QUOTE))
                 rest = rest[quote.end() :]

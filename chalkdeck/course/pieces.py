@@ -12,7 +12,9 @@ INLINE, BLOCK, END = "\ufdd0", "\ufdd1", "\ufdd2"
 MATH_OPEN, MATH_CLOSE, MATH_NEWLINE = "\ufdd3", "\ufdd4", "\ufdd5"
 _ORIGIN, _ORIGIN_END = "\ufdd6", "\ufdd7"
 
-MARKS = re.compile("[\ufdd0-\ufdd7]")
+LOST_CELLS = "\ufdd8"  # Follows a table with a row that is longer than its header.
+
+MARKS = re.compile("[\ufdd0-\ufdd8]")
 TOKEN = re.compile(f"([{INLINE}{BLOCK}])([0-9]+){END}")
 ORIGIN = re.compile(f"{_ORIGIN}([0-9]+):([0-9]+){_ORIGIN_END}")
 

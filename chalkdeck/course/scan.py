@@ -24,10 +24,9 @@ from chalkdeck.problems import Mistake, Place, error_at
 
 _SPECIAL = re.compile(
     r"\n|\\[(\[]|\\begin\{|\\(?:(?:re)?newcommand|providecommand|DeclareMathOperator)\b|\\[^\n]"
-    r"|`+|\$\$?|<!--|(?i:<(?:pre|code|script|style|textarea))(?=[\s>])|\{[{%]"
+    r"|https?://[^\s<>`{$]*\$[^\s<>`{]*|`+|\$\$?|<!--|(?i:<(?:pre|code|script|style|textarea))(?=[\s>])|\{[{%]"
 )
 _STEPS = re.compile(r"""\blines\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s}]*))""")
-_LOST_NOTES = re.compile(r"^:{3,} *(?:notes|solution)\b", re.M | re.I)
 _END_RAW = re.compile(r"\{%-?\s*endraw\s*-?%\}")
 _LAYOUT = f"(?:\\s|{MATH_NEWLINE}|{ORIGIN.pattern})*"
 
@@ -61,7 +60,7 @@ class _Scanner:
         self.raw_until = 0
         # For each open ::: block, whether its text is indented (None until its first line).
         self.indented_blocks: list[bool | None] = []
-        self.after_tag_line = False
+        self.after_tag_line = self.in_table_row = False
 
     def place(self) -> Place:
         counted, place = self._counted
@@ -96,6 +95,7 @@ class _Scanner:
             return
         step = self.nesting.enter(line)
         prefix, content = line[: len(line) - len(step.rest)], step.rest.strip()
+        self.in_table_row = content.startswith("|")
         if content:
             self.track_blocks(content, step)
         if (
@@ -133,7 +133,12 @@ class _Scanner:
         end = self.line_end(tag.end())
         if self.text[tag.end() : end].strip() or not self.is_live(tag):
             return False
-        self.add_tag(tag[0])
+        indent = len(self.text[self.position : start].expandtabs(4))
+        if indent and re.match(r"\{%\s*include\b", tag[0]):  # As under a list item.
+            for source in (f"{{% filter indent({indent}, true) %}}", tag[0], "{% endfilter %}"):
+                self.add_tag(source)
+        else:
+            self.add_tag(tag[0])
         self.position, self.after_tag_line = end + 1, True
         return True
 
@@ -184,8 +189,9 @@ class _Scanner:
                 break
             lines.append(rest[min(indentation(rest), fence.start(1)) :])
         source = "\n".join(lines)
-        if fence[1] == "```" and "\n```" in source and _LOST_NOTES.search(source):
-            raise Mistake("this code has no closing ```, so it would show the notes after it")
+        # Left open, it would run to the end of the next code, and show any notes between.
+        if re.search(rf"^{fence[1]} ?[\w{{]", source, re.M):
+            raise Mistake(f"this code has no closing {fence[1]}; to show a fence, use a longer one")
         if re.match(r"\{\s*python\b", info):
             raise Mistake("{python} cells are not run; write ```python, and compute in figures/")
         self.emit(prefix + " " * fence.start(1))
@@ -218,7 +224,8 @@ class _Scanner:
             return self.tag(opener)
         if opener[0] == "`":
             if found := spans.code_span(text, start, opener):
-                self.emit(self.pieces.token(CodeSpan(found.content)))
+                code = found.content.replace("\\|", "|") if self.in_table_row else found.content
+                self.emit(self.pieces.token(CodeSpan(code)))
         elif opener == "<!--":
             found = spans.comment(text, start)
             self.emit(self.pieces.token(Comment(found.content)))
@@ -249,7 +256,7 @@ class _Scanner:
 
     def math(self, tex: str, *, display: bool, lines_down: int = 0) -> None:
         self.emit(MATH_OPEN + str(int(display)) + self.pieces.origin(self.place().down(lines_down)))
-        done = 0
+        tex, done = spans.blank_comments(tex), 0
         if self.templated and self.position >= self.raw_until:
             for tag in spans.TAG_IN_MATH.finditer(tex):
                 self.emit(tex[done : tag.start()].replace("\n", MATH_NEWLINE))

@@ -46,7 +46,12 @@ def _macros(node: yaml.Node) -> dict[str, str]:
         return {}
     if not isinstance(node, yaml.MappingNode):
         raise Mistake(r"should hold indented lines such as R: \mathbb{R}")
-    return {"\\" + _single(name).lstrip("\\"): _single(body) for name, body in node.value}
+    macros = {"\\" + _single(name).lstrip("\\"): _single(body) for name, body in node.value}
+    for name, body in macros.items():
+        unescaped = re.sub(r"\\.", "", body)
+        if unescaped.count("{") != unescaped.count("}"):
+            raise Mistake(f"has a {name} whose braces do not match")
+    return macros
 
 
 _Readers = dict[str, Callable[[yaml.Node], Any]]

@@ -10,8 +10,10 @@ from chalkdeck.course.pieces import BLOCK, END, TOKEN, Block, Comment, Line, Pie
 from chalkdeck.problems import Mistake, Place, Problem, error_at
 
 _SLIDE_RULE = re.compile(r" {0,3}-{3,}\s*$")
-_ATTRIBUTE = re.compile(r"""([#.])([^\s{}#.=][^\s{}=]*)|([\w-]+)=("[^"]*"|'[^']*'|[^\s{}"']+)""")
-_ATTRIBUTES = re.compile(rf"\{{\s*((?:(?>{_ATTRIBUTE.pattern})\s*)*)\}}\s*$")
+_ATTRIBUTE = re.compile(
+    r"""([#.])((?:(?<=#)|(?!\d))[^\s{}#.=][^\s{}=]*)|([\w-]+)=("[^"]*"|'[^']*'|[^\s{}"']+)"""
+)
+_ATTRIBUTES = re.compile(rf"\{{\s*((?:(?>{_ATTRIBUTE.pattern})\s*)+)\}}\s*$")
 
 
 @dataclass

@@ -21,10 +21,10 @@ TAG_IN_MATH = re.compile(
 )
 
 # A line that starts a new block ends any inline span, so a stray ` or $ cannot swallow notes.
-_NEW_BLOCK = r"\n[ \t>]*(?::::|#{1,6} |---+[ \t]*$|```|~~~|\. \. \.|<aside|<!--"
+_NEW_BLOCK = r"\n[ \t>]*(?::::|#{1,6} |---+[ \t]*$|```|~~~|\. \. \.|<aside"
 _ENDS_DISPLAY = re.compile(_NEW_BLOCK + ")", re.M)
 _ENDS_PARAGRAPH = re.compile(_NEW_BLOCK + "|$)", re.M)
-_ENDS_INLINE = re.compile(_NEW_BLOCK + r"|$|[-*+] |1[.)] |\|)", re.M)
+_ENDS_INLINE = re.compile(_NEW_BLOCK + r"|$|<!--|[-*+] |1[.)] |\|)", re.M)
 _CLOSERS = {"$$": "$$", "\\[": "\\]", "\\(": "\\)"}
 _DOLLAR_OR_BRACE = re.compile(r"\\.|[${}`]|<!--|<aside", re.S)
 _COMMENT = re.compile(r"<!--(?:-?>|(.*?)--!?>)", re.S)
@@ -63,10 +63,23 @@ def without_comments(html: str) -> str:
     return _COMMENT.sub("", html) if "<!--" in html else html
 
 
+def blank_comments(tex: str) -> str:
+    """Without its comments, but with their line breaks."""
+    tex = _COMMENT.sub(lambda found: "\n" * found[0].count("\n"), tex)
+    if "<!--" in tex:
+        raise Mistake("this formula ends inside a comment")
+    return tex
+
+
 def raw_element(text: str, start: int, name: str) -> Span:
-    if not (closer := re.compile(rf"</{name}\s*>", re.I).search(text, start)):
-        raise Mistake(f"this <{name}> has no closing </{name}>")
-    return Span(without_comments(text[start : closer.end()]), closer.end())
+    limit = (
+        _limit(text, start, _ENDS_PARAGRAPH, _MAX_DISPLAY) if name.lower() == "code" else len(text)
+    )
+    # A second opening tag means that this one was left open, and would show any notes between.
+    next_tag = re.compile(rf"</{name}\s*>|<{name}[\s>]", re.I).search(text, start + 1, limit)
+    if not next_tag or next_tag[0][1] != "/":
+        raise Mistake(f"this <{name}> has no closing </{name}>; to show it, put it in `backticks`")
+    return Span(without_comments(text[start : next_tag.end()]), next_tag.end())
 
 
 def math(text: str, start: int, opener: str) -> Span | None:
@@ -90,9 +103,11 @@ def _dollar_math(text: str, begin: int) -> Span | None:
     depth, unbalanced = 0, None
     for mark in _DOLLAR_OR_BRACE.finditer(text, begin, limit):
         if mark[0] == "$":
-            closes = (
-                text[mark.start() - 1].strip() and not text[mark.end() : mark.end() + 1].isdigit()
+            # A value counts as a digit in a range of prices: ${{ low }}-${{ high }}.
+            price = text[mark.end() : mark.end() + 1].isdigit() or (
+                text.startswith("{{ ", begin) and text.startswith("{{ ", mark.end())
             )
+            closes = text[mark.start() - 1].strip() and not price
             span = Span(text[begin : mark.start()], mark.end()) if closes else None
             if depth <= 0:
                 return span
@@ -108,7 +123,7 @@ def _delimited_math(text: str, start: int, opener: str) -> Span | None:
     begin, closer = start + 2, _CLOSERS[opener]
     alone = _starts_line(text, start) and not text[begin : begin + 80].partition("\n")[0].strip()
     limit = _limit(text, begin, _ENDS_DISPLAY if alone else _ENDS_PARAGRAPH, _MAX_DISPLAY)
-    for mark in re.compile(r"\\.|\$\$", re.S).finditer(text, begin, limit):
+    for mark in re.compile(r"<!--.*?-->|\\.|\$\$", re.S).finditer(text, begin, limit):
         if mark[0] == closer:
             return Span(text[begin : mark.start()], mark.end())
     if alone or (opener == "$$" and _starts_line(text, start)):

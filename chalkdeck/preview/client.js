@@ -2,6 +2,7 @@
 (() => {
   const frame = document.currentScript.dataset.frame;
   let versions = document.currentScript.dataset.slides.split(" ").filter(Boolean);
+  let socket;
   const saved = `chalkdeck ${location.pathname}`;
   const sections = () => [...document.querySelectorAll(".reveal .slides > section")];
   const position = () => ({ id: Reveal.getCurrentSlide()?.id, ...Reveal.getIndices() });
@@ -14,6 +15,7 @@
   }
 
   function reload() {
+    socket.onmessage = socket.onclose = null;
     if (window.Reveal?.isReady()) sessionStorage.setItem(saved, JSON.stringify(position()));
     location.reload();
   }
@@ -94,7 +96,7 @@
 
   function connect() {
     const page = encodeURIComponent(decodeURIComponent(location.pathname));
-    const socket = new WebSocket(`ws://${location.host}/_preview?page=${page}`);
+    socket = new WebSocket(`ws://${location.host}/_preview?page=${page}`);
     socket.onopen = () => socket.send(versions.join(" "));
     socket.onmessage = ({ data }) => {
       const update = JSON.parse(data);

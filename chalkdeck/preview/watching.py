@@ -46,19 +46,23 @@ class Watcher:
         except (OSError, RuntimeError) as error:
             print(f"Looking for changes twice a second, as the system cannot watch: {error}")
 
-    def _is_outdated(self) -> bool:
+    def _is_outdated(self, *, mid_build: bool = False) -> bool:
         self._event.clear()
         self._last_look = time.monotonic()
-        return self.builder.why_outdated() is not None
+        return self.builder.why_outdated(mid_build=mid_build) is not None
 
     def check_interrupt(self) -> None:
         due = self._event.is_set() or time.monotonic() - self._last_look > _LOOK_ANYWAY_SECONDS
-        if due and self._is_outdated():
+        if due and self._is_outdated(mid_build=True):
             raise Interrupted
 
     def wait_for_change(self) -> None:
+        # Until then, events may be the echo of files that a script has just written.
+        quiet_from = time.monotonic() + _LONGEST_SAVE_SECONDS
         while not self._is_outdated():
-            self._event.wait(_LOOK_ANYWAY_SECONDS)
+            saved = self._event.wait(_LOOK_ANYWAY_SECONDS)
+            if saved and self.builder.snapshot.has_unseen_reads and time.monotonic() > quiet_from:
+                return  # It may be a file that a script reads unseen.
 
     def wait_for_save_to_end(self) -> None:
         """An editor may move a file away, or empty it, before it writes the new one."""

@@ -2,13 +2,14 @@
 
 import json
 import os
+from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from chalkdeck.course.folder import CONTENT, FIGURES, TEMPLATES
 from chalkdeck.inputs import MISSING, Settled, digest, file_digest
-from chalkdeck.problems import Place, error_at
+from chalkdeck.problems import Place, Problem, error_at
 from chalkdeck.render.page import Card
 
 PUBLIC, PRESENTER = "slides", "presenter"
@@ -80,13 +81,33 @@ class Site:
                 return f"{self.name}/{path} was {'removed' if found == MISSING else 'edited'}"
         return None
 
+    def _is_our_page(self, path: str) -> bool:
+        file = self.folder / path
+        return file.is_file() and _OUR_PAGE in file.read_bytes()
+
+    def recover(self, lessons: Collection[str]) -> list[Problem]:
+        """If the list was lost, claims the lessons' decks again, and names any others."""
+        if self.entries:
+            return []
+        strays = []
+        for file in sorted(self.folder.glob("*/**/index.html")):
+            path = file.relative_to(self.folder).as_posix()
+            if not self._is_our_page(path):
+                continue
+            if (name := path.rpartition("/")[0]) in lessons:
+                self.entries[name], self._changed = Entry({path: self._on_disk(path)}), True
+                self._ours.add(path)
+            else:
+                message = "no lesson makes this deck; delete it if it should not be published"
+                strays.append(Problem(Place(f"{self.name}/{path}"), message, warning=True))
+        return strays
+
     def check_room(self, entry: Entry) -> None:
         for path, new in entry.files.items():
-            if path not in self._ours and self._on_disk(path) not in (MISSING, new):
-                file = self.folder / path
-                if not (file.is_file() and _OUR_PAGE in file.read_bytes()):
-                    message = "chalkdeck did not write this, and will not replace it; move it away"
-                    raise error_at(Place(f"{self.name}/{path}"), message)
+            is_free = path in self._ours or self._on_disk(path) in (MISSING, new)
+            if not is_free and not self._is_our_page(path):
+                message = "chalkdeck did not write this, and will not replace it; move it away"
+                raise error_at(Place(f"{self.name}/{path}"), message)
 
     def write(self, owner: str, entry: Entry, files: dict[str, bytes]) -> None:
         self.check_room(entry)

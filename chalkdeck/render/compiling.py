@@ -64,6 +64,18 @@ class _Rewriter(NodeTransformer):
         bounds = [bound or nodes.Const(None) for bound in (node.start, node.stop, node.step)]
         return _filtered("_slice", nodes.List(bounds), node.lineno)
 
+    def visit_Mod(self, node: nodes.Mod) -> nodes.Node:
+        self.generic_visit(node)
+        return _filtered("_modulo", nodes.List([node.left, node.right]), node.lineno)
+
+    def visit_Compare(self, node: nodes.Compare) -> nodes.Node:
+        self.generic_visit(node)
+        if all(operand.op not in ("in", "notin") for operand in node.ops):
+            node.expr = _filtered("_as_typed", node.expr, node.lineno)
+            for operand in node.ops:
+                operand.expr = _filtered("_as_typed", operand.expr, node.lineno)
+        return node
+
     def visit_Concat(self, node: nodes.Concat) -> nodes.Node:
         self.generic_visit(node)
         return _filtered("join", nodes.List(node.nodes), node.lineno)

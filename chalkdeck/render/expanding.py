@@ -13,7 +13,6 @@ from jinja2 import (
     Template,
     TemplateNotFound,
     TemplateRuntimeError,
-    pass_context,
 )
 from markupsafe import Markup
 
@@ -24,9 +23,10 @@ from chalkdeck.course.scan import scan
 from chalkdeck.problems import CourseError, Mistake, Problem, did_you_mean
 from chalkdeck.render import listing, tables
 from chalkdeck.render.compiling import LessonCodeGenerator, compile_tags, tag_index
+from chalkdeck.render.filters import lesson_filters
 from chalkdeck.render.lookup import Lookup, Script
-from chalkdeck.render.numbers import NumberFormats, round_half_away
-from chalkdeck.render.showing import Shown, Tex, show, usable
+from chalkdeck.render.numbers import NumberFormats
+from chalkdeck.render.showing import Shown, show, usable
 from chalkdeck.render.sources import Sources
 from chalkdeck.values import TableData
 
@@ -67,27 +67,17 @@ class Expander(Environment):
         self.place = sources.lesson.start
         self._lookup = Lookup()
         self._characters = self._steps = 0
-        self.filters |= {name: partial(_each, f) for name, f in self.formats.filters.items()}
-        self.filters |= {
-            "round": partial(_each, round_half_away),
-            "string": lambda value: self._join([value]),
-            "join": self._join,
-            "_slice": lambda bounds: slice(*bounds),
-            "markdown": self._markdown,
-            "safe": self._markdown,
-            "tex": lambda value: Tex(show(value, self.formats).text),
-        }
-        # The code generator handles these. Asking for the context stops Jinja from folding them.
-        self.filters |= dict.fromkeys(
-            ("_literal", "_output", "_condition"), pass_context(lambda: 0)
-        )
-        del self.filters["random"], self.globals["lipsum"]  # Two builds must give the same bytes.
+        self.filters = lesson_filters(self.filters, self.formats)
+        self.filters["string"] = lambda value: self._join([value])
+        self.filters["join"] = self._join
+        self.filters["markdown"] = self.filters["safe"] = self._markdown
+        del self.globals["lipsum"]  # It is random, and builds must repeat.
         run = partial(results.values, inputs=self.inputs)
         self.globals |= {"claim": _claim, "listing": self._listing, "range": _range}
         self.globals |= {name: Script(name, run) for name in scripts}
 
     def expand(self, name: str) -> str:
-        """A file or a setting of the sources, as marked text. Empty if it cannot be run at all."""
+        """A file or a setting of the sources, as marked text."""
         try:
             return self.get_template(name).render()
         except _TooLong:
@@ -212,12 +202,6 @@ class Expander(Environment):
                 super().__init__(hint, **details)
 
         return Unknown
-
-
-def _each(filter: Callable[..., Any], value: Any, *args: Any, **kwargs: Any) -> Any:
-    if isinstance(value, list | tuple):
-        return [_each(filter, item, *args, **kwargs) for item in value]
-    return filter(usable(value), *args, **kwargs)
 
 
 def _claim(words: Any, holds: Any) -> Any:

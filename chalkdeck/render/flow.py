@@ -9,18 +9,18 @@ from typing import Any
 from markupsafe import Markup
 
 from chalkdeck.course.blocks import NOTES, SOLUTION
-from chalkdeck.course.pieces import END, TOKEN, Block, Code, CodeSpan, Line, RawHtml
+from chalkdeck.course.pieces import END, LOST_CELLS, TOKEN, Block, Code, CodeSpan, Line, RawHtml
 from chalkdeck.problems import CourseError, Mistake, Place
 from chalkdeck.render.code import code_html
 from chalkdeck.render.deck import Deck
 from chalkdeck.render.definitions import FOOTNOTE_MARK
 from chalkdeck.render.math import Formula
+from chalkdeck.render.pauses import with_pause_marks
 from chalkdeck.render.showing import Shown
 from chalkdeck.render.sources import NARROW_BLOCKS
 from chalkdeck.render.tables import align_tables
 from chalkdeck.render.tags import FIGURE, TAG_BODY, Tags, with_figures
 
-_PAUSE = re.compile(r"\s*\. \. \.\s*$")
 _TAG_OR_TOKEN = re.compile(rf"<([a-zA-Z][\w-]*)({TAG_BODY})>|{TOKEN.pattern}")
 
 
@@ -37,16 +37,7 @@ class Flow:
     solutions: list[Block] = field(default_factory=list)
 
     def body(self, lines: list[Line]) -> Markup:
-        parts: list[list[Line]] = [[]]
-        for line in lines:
-            if _PAUSE.match(line.text):
-                parts.append([])
-            else:
-                parts[-1].append(line)
-        first, *later = map(self._part, parts)
-        return Markup(
-            first + "".join(f'<div class="fragment pause flow">{p}</div>' for p in later if p)
-        )
+        return Markup(self._part(with_pause_marks(lines, self.deck.pieces)))
 
     def phrase(self, text: str, place: Place) -> Markup:
         """Inline Markdown, such as a title."""
@@ -117,7 +108,10 @@ class Flow:
                 self.place, "lists, quotes or emphasis on this slide are nested too deeply"
             )
             return ""
-        return TOKEN.sub(lambda token: tokens[int(token[2])], html)
+        if LOST_CELLS in html:
+            message = "a table row on this slide has more cells than the header; write a bar as \\|"
+            self.deck.problem(self.place, message, warning=True)
+        return TOKEN.sub(lambda token: tokens[int(token[2])], html.replace(LOST_CELLS, ""))
 
     def _resolve(self, html: str, lines: list[Line]) -> str:
         """Puts pieces in the place of tokens, and copies in the place of addresses."""
@@ -134,7 +128,10 @@ class Flow:
             if "=" not in found[2] and END not in found[2]:
                 return found[0]
             narrow = self.narrow or found.start() < row_end
-            return self.tags.rewrite(found[1], found[2], lines, narrow=narrow)
+            tag, caption = self.tags.rewrite(found[1], found[2], lines, narrow=narrow)
+            return (
+                f"{tag}<figcaption>{self._resolve(caption, lines)}</figcaption>" if caption else tag
+            )
 
         return _TAG_OR_TOKEN.sub(resolve, html)
 

@@ -6,13 +6,26 @@ from xml.etree.ElementTree import Element, SubElement
 from markdown.blockprocessors import BlockProcessor
 from markdown.extensions.tables import TableProcessor
 
-from chalkdeck.course.nesting import HEADING, HTML_BLOCK, QUOTE, RULE, Container, Nesting, Step
-from chalkdeck.course.pieces import BLOCK, TOKEN
+from chalkdeck.course.nesting import (
+    HEADING,
+    HTML_BLOCK,
+    MARGIN,
+    QUOTE,
+    RULE,
+    Container,
+    Nesting,
+    Step,
+)
+from chalkdeck.course.pieces import BLOCK, LOST_CELLS, TOKEN
 
 BARE = "chalkdeck-bare"  # Holds text that needs no element, and is dropped from the HTML.
 _LONE_TAG = re.compile(r" *</?[a-zA-Z][\w-]*(?:\s[^<>]*)?/?> *$")
 _TABLE_RULE = re.compile(r"(?=.*\|)\|? *:?-+:? *(?:\| *:?-+:? *)*\|? *$")
 _TASK = re.compile(r"\[([ xX])\] ")
+
+
+def _cell_count(row: str) -> int:
+    return len(re.split(r"(?<!\\)\|", row.strip("| ")))
 
 
 class GitHubBlocks(BlockProcessor):
@@ -31,7 +44,7 @@ class _Builder:
     def __init__(self, processor: BlockProcessor, root: Element) -> None:
         self.stash = processor.parser.md.htmlStash
         self.tables = TableProcessor(processor.parser, {"use_align_attribute": False})
-        self.nesting = Nesting()
+        self.nesting = Nesting(margins=True)
         self.open = [root]  # The root, then an element for each open container.
         self.list_of: dict[Element, Element] = {}
         self.markers: dict[Element, str] = {}
@@ -76,6 +89,8 @@ class _Builder:
         return len(parent) > 0 and self.markers.get(parent[-1]) == item.marker
 
     def new_container(self, parent: Element, container: Container) -> Element:
+        if container.marker == MARGIN:
+            return parent
         if container.marker == QUOTE:
             return SubElement(parent, "blockquote")
         if not self.continues_list(parent, container):
@@ -116,6 +131,8 @@ class _Builder:
                 if self.tables.test(parent, table):
                     self.paragraph(parent, lines[start : index - 1])
                     self.tables.run(parent, [table])
+                    if max(map(_cell_count, lines[index:])) > _cell_count(lines[index]):
+                        SubElement(parent, BARE).text = LOST_CELLS
                     return
         self.paragraph(parent, lines[start:])
 

@@ -65,7 +65,7 @@ class _Renderer:
         self.settings = sources.lesson.settings
         pieces, memo, problems = sources.pieces, sources.memo, sources.lesson.problems
         self.expander = Expander(sources, course.scripts, results)
-        self.typesetter = Typesetter(self.settings.macros, pieces, memo, problems)
+        self.typesetter = Typesetter(sources, course.scripts)
         definitions = Definitions(pieces, self.settings.solutions == "public", problems)
         self.deck = Deck(pieces, theme, Media(sources, course), definitions, memo, problems)
         self.about: dict[str, Markup] = {}  # The text settings, as HTML.

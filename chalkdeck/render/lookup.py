@@ -1,11 +1,13 @@
 """What `students.fit.w` means in a lesson."""
 
+import math
 import pickle
 from collections.abc import Callable, Iterable
 from typing import Any
 
 from jinja2 import StrictUndefined, Undefined
 
+from chalkdeck.course.pieces import MARKS
 from chalkdeck.problems import did_you_mean
 from chalkdeck.script.jobs import Values
 from chalkdeck.values import Array, Record, Skipped, TableData
@@ -49,6 +51,8 @@ class Lookup:
             return StrictUndefined(hint=_absence(holder, key, owner))
         if isinstance(value, Skipped):
             return StrictUndefined(hint=f"{route} {value.reason}")
+        if isinstance(value, float) and math.isnan(value):
+            return StrictUndefined(hint=f"{route} is NaN (not a number)")
         if isinstance(value, Record | TableData | dict | list | tuple):
             self._routes[id(value)] = route, value
         return value
@@ -64,6 +68,8 @@ def _member(holder: Any, key: Any) -> Any:
     if isinstance(holder, dict):
         # Keys win over methods.
         return getattr(holder, key) if key in _DICT_METHODS and key not in holder else holder[key]
+    if isinstance(holder, str) and (MARKS.search(holder) or key in ("format", "format_map")):
+        return Skipped("cannot be used here; use a filter such as fixed(n) on the value itself")
     if not isinstance(key, str):
         return holder[key]
     if isinstance(holder, list | tuple | int | float) and key not in ("shape", "size"):

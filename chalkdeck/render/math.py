@@ -6,19 +6,19 @@ from collections.abc import Callable
 from functools import cache, partial
 from typing import NamedTuple
 
-from chalkdeck.compute.memo import Memo
 from chalkdeck.course.pieces import (
+    END,
     MATH_CLOSE,
     MATH_NEWLINE,
     MATH_OPEN,
     ORIGIN,
     TOKEN,
-    Pieces,
     RawHtml,
 )
 from chalkdeck.inputs import ENGINE, digest
 from chalkdeck.problems import Problem
 from chalkdeck.render.showing import Shown
+from chalkdeck.render.sources import Sources
 
 _FORMULA = re.compile(f"{MATH_OPEN}([01])({ORIGIN.pattern})([^{MATH_CLOSE}]*){MATH_CLOSE}")
 _FORMULA_OR_TOKEN = re.compile(f"{_FORMULA.pattern}|{TOKEN.pattern}")
@@ -27,6 +27,11 @@ _NEW_COMMAND = re.compile(r"\\(?:re)?newcommand\*?\s*(?:\{\s*(\\[a-zA-Z]+|\\.)\s
 _OPERATOR = re.compile(
     r"\\DeclareMathOperator(\*?)\s*\{(\\[a-zA-Z]+)\}\s*(\{(?:[^{}]|\{[^{}]*\})*\})"
 )
+
+
+_ENDS_IN_A_NUMBER = re.compile(r"(?<![\w^.\\])[0-9][0-9.]*\s*$")
+_UNSPACED_VALUE = re.compile(r"\{\{\s*(\w+)\.\w\w*(?!\.\})")
+_PERCENT, _BARE_PERCENT = re.compile(f"[0-9{END}]%"), re.compile(r"(?<!\\)%")
 
 
 class Formula(NamedTuple):
@@ -60,11 +65,10 @@ def _own_definitions_win(tex: str) -> str:
 class Typesetter:
     """Typesets a lesson's formulas in order, since a definition lasts from where it stands."""
 
-    def __init__(
-        self, macros: dict[str, str], pieces: Pieces, memo: Memo, problems: list[Problem]
-    ) -> None:
-        self.pieces, self.memo, self.problems = pieces, memo, problems
-        self._macros = macros
+    def __init__(self, sources: Sources, scripts: frozenset[str]) -> None:
+        self.pieces, self.memo, self.scripts = sources.pieces, sources.memo, scripts
+        self.problems = sources.lesson.problems
+        self._macros = sources.lesson.settings.macros
         self._definitions: list[tuple[str, bool]] = []
         self._update_setup()
 
@@ -86,9 +90,8 @@ class Typesetter:
         assert origin
         place, display = self.pieces.place(origin), found[1] == "1"
         typed = ORIGIN.sub("", found[5]).replace(MATH_NEWLINE, "\n")
-        values = [self.pieces[token] for token in TOKEN.finditer(typed)]
-        if MATH_OPEN in typed or not all(isinstance(value, Shown) for value in values):
-            self.problems.append(Problem(place, "only numbers and text can go inside a formula"))
+        if slip := self._slip(typed):
+            self.problems.append(Problem(place, slip))
             return ""
         tex = _own_definitions_win(TOKEN.sub(self._value, typed))
         key = ("tex", tex, display, self._setup_digest)
@@ -102,9 +105,28 @@ class Typesetter:
             self._update_setup()
         return self.pieces.token(Formula(html, text)) if html else ""
 
+    def _slip(self, typed: str) -> str | None:
+        """What KaTeX would accept, and show as something that the author did not mean."""
+        for token in TOKEN.finditer(typed):
+            if not isinstance(value := self.pieces[token], Shown):
+                return "only numbers and text can go inside a formula"
+            before = typed[max(0, token.start() - 30) : token.start()]
+            if value.text[:1].isdigit() and not value.is_term and _ENDS_IN_A_NUMBER.search(before):
+                return r"this value would run into the number before it; put \cdot between them"
+        if MATH_OPEN in typed:
+            return "a formula cannot go inside a formula; pass its TeX through the tex filter"
+        if "{{" in typed and self.scripts.intersection(_UNSPACED_VALUE.findall(typed)):
+            return "inside math, a value needs spaces within its braces: {{ script.name }}"
+        if "%" in typed and (_PERCENT if "\n" in typed else _BARE_PERCENT).search(typed):
+            return r"in TeX, % hides the rest of the line; write \% for a percent sign"
+        return None
+
     def _value(self, token: re.Match[str]) -> str:
         value = self.pieces[token]
         assert isinstance(value, Shown)
         is_script = token.string[: token.start()].rstrip().endswith(("^", "_"))
+        is_raised = token.string[token.end() : token.end() + 9].lstrip().startswith("^")
+        if is_raised and not is_script and (value.text.startswith("−") or "×" in value.text):
+            return f"({value.tex})"  # The square of −0.5 is not −0.5².
         # Braces keep a value whole, as in x^{-12}, but would turn a term's sign into a prefix.
         return f" {value.tex} " if value.is_term and not is_script else f"{{{value.tex}}}"

@@ -36,6 +36,8 @@ class Number(str):
     def __neg__(self) -> NoReturn:
         self._refuse(None)
 
+    __abs__ = __neg__
+
     def __eq__(self, other: object) -> bool:
         return self.value == other if isinstance(other, int | float) else str.__eq__(self, other)
 

@@ -8,7 +8,7 @@ from chalkdeck.compute.memo import Memo
 from chalkdeck.compute.results import Wanted
 from chalkdeck.course.blocks import fold
 from chalkdeck.course.folder import CONTENT, script_path
-from chalkdeck.course.lesson import Lesson, read_text, split_front_matter
+from chalkdeck.course.lesson import Lesson, is_draft, read_text, split_front_matter
 from chalkdeck.course.pieces import TOKEN, Block, Line, Pieces
 from chalkdeck.course.scan import Scanned, scan
 from chalkdeck.inputs import Snapshot
@@ -35,7 +35,9 @@ class Sources:
                 body, start = self.lesson.body, self.lesson.start
             else:
                 text = read_text(self.snapshot, path, self.lesson.inputs)
-                body, start = split_front_matter(text, path)[2:]
+                front, _, body, start = split_front_matter(text, path)
+                if is_draft(front) and not self.lesson.settings.draft:
+                    raise Mistake(f"{path} is a draft, so only a draft can include it")
             self._scanned[path] = scan(body.removesuffix("\n") + "\n", start, self.pieces)
         return self._scanned[path]
 

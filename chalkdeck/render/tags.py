@@ -14,13 +14,16 @@ from chalkdeck.script.jobs import Drawing
 TAG_BODY = r"""(?:[^<>"']|"[^"]*"|'[^']*')*+"""
 FIGURE = '<figure class="figure">'
 _ATTRIBUTE = re.compile(r"""([^\s"'=/]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"']+)))?""")
-_SIZE = re.compile(r'(<img\b[^<>]*)>\{\s*(width|height)="?(\d+)(%|px)?"?\s*\}')
+_OPTIONS = re.compile(r"(<img\b[^<>]*)>\{((?:\s*(?:\.[\w-]+|[\w-]+=[^\s{}]+))+)\s*\}")
+_SIZE = re.compile(r'\b(width|height)="?(\d+)(%|[a-z]*)')
+_CSS_URL = re.compile(r"""(?<=url\()["']?([^"')]+)["']?""")
 _IMAGES_ALONE = re.compile(rf"<p>((?:<img\b{TAG_BODY}>\s*)+)</p>")
 _FILE_ATTRIBUTES = {"src", "poster", "data-src", "data-background-image", "data-background-video"}
 _FILE_ATTRIBUTE_OF = {"link": "href", "object": "data"}
+# A browser reopens an unclosed <b> in every later slide, and the others swallow what follows.
 _MUST_BALANCE = re.compile(
-    r"<(?!/?span)(?:(script|style)\b.*?</\1"
-    r"|(/?)(div|section|table|aside|svg|details|select|iframe)[\s>])",
+    r"<(?!/?span)(?:(script|style)\b.*?</\1|(/?)(div|section|table|aside|svg|details|select|iframe"
+    r"|a|b|i|u|s|em|strong|code|font|small|big|tt|strike|title|template|object|video)[\s>])",
     re.I | re.S,
 )
 
@@ -29,8 +32,17 @@ def with_figures(html: str) -> str:
     """Images that have a paragraph to themselves become a figure, which fills the free room."""
     if "<img" not in html:
         return html
-    html = _SIZE.sub(lambda size: f'{size[1]} style="{size[2]}:{size[3]}{size[4] or "px"}">', html)
+    html = _OPTIONS.sub(_with_options, html)
     return _IMAGES_ALONE.sub(rf"{FIGURE}\1</figure>", html)
+
+
+def _with_options(image: re.Match[str]) -> str:
+    """Pandoc's `{width=40% .class}` after an image."""
+    style = ";".join(f"{side}:{n}{unit or 'px'}" for side, n, unit in _SIZE.findall(image[2]))
+    classes = " ".join(re.findall(r"(?<!\S)\.([\w-]+)", image[2]))
+    return (
+        image[1] + f' style="{style}"' * bool(style) + f' class="{classes}"' * bool(classes) + ">"
+    )
 
 
 def unbalanced_tag(html: str) -> str | None:
@@ -56,11 +68,15 @@ class Tags:
     figure_count: int = 0
     hid_a_link: bool = False
 
-    def rewrite(self, tag: str, typed: str, lines: list[Line], *, narrow: bool) -> str:
+    def rewrite(self, tag: str, typed: str, lines: list[Line], *, narrow: bool) -> tuple[str, str]:
+        """The tag, and for an image its caption, which may still hold tokens."""
         attributes: dict[str, str | None] = {}
+        caption = ""
         for found in _ATTRIBUTE.finditer(typed):
             name, *spellings = found.groups()
             value = next((self.deck.plain(unescape(v)) for v in spellings if v is not None), None)
+            if (tag, name) == ("img", "title"):
+                caption = escape(unescape("".join(filter(None, spellings))))
             # A value that became an attribute's name must not become more than a name.
             attributes[re.sub(r"[^\w:.-]", "", self.deck.plain(name))] = value
         source = attributes.get("src") or ""
@@ -69,9 +85,7 @@ class Tags:
         else:
             closing = "/" * typed.endswith(('"/', "'/", " /"))
             html = f"<{tag}{self.attributes(tag.lower(), attributes.items(), lines)}{closing}>"
-        if tag == "img" and (caption := attributes.get("title")):
-            html += f"<figcaption>{escape(caption)}</figcaption>"
-        return html
+        return html, caption
 
     def attributes(
         self, tag: str, given: Iterable[tuple[str, str | None]], lines: list[Line]
@@ -109,6 +123,9 @@ class Tags:
 
     def _address(self, tag: str, name: str, value: str, lines: list[Line]) -> str | None:
         """An attribute's value, pointing into the site if it is an address. None drops it."""
+        if name in ("style", "srcset"):
+            pattern = _CSS_URL if name == "style" else re.compile(r"(?:^|(?<=,)) *([^\s,]+)")
+            return pattern.sub(lambda url: self._address(tag, "src", url[1], lines) or "", value)
         is_link = (tag, name) == ("a", "href")
         if not (is_link or name in _FILE_ATTRIBUTES or _FILE_ATTRIBUTE_OF.get(tag) == name):
             return value

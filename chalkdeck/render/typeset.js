@@ -1,7 +1,7 @@
 /* Runs in QuickJS beside KaTeX. Each call depends on its arguments alone, so it can be cached. */
 globalThis.typeset = (() => {
   const entities = { amp: "&", lt: "<", gt: ">", quot: '"', "#x27": "'" };
-  let known = { setup: null, macros: {} };
+  let known = { setup: null, macros: {}, done: 0 };
 
   const render = (tex, displayMode, macros) =>
     katex.renderToString(tex, {
@@ -16,11 +16,30 @@ globalThis.typeset = (() => {
       },
     });
 
+  // For alt text, where a half must not read as 12.
+  function plainText(mathml) {
+    const joints = { mfrac: "/", msup: "^", msub: "_", msubsup: "_^" };
+    const open = [[]];
+    for (const [, closing, name, empty, text] of mathml.matchAll(/<(\/?)(\w+)[^>]*?(\/?)>|([^<]+)/g)) {
+      if (text) open.at(-1).push(text.replace(/&(#?\w+);/g, (_, entity) => entities[entity]));
+      else if (closing) {
+        const [parts, joint] = [open.pop(), joints[name]];
+        const whole = (part) => (joint && !/^−?[\p{L}\d.]+$/u.test(part) ? `(${part})` : part);
+        const joined = parts.map((part, index) => (joint?.[index - 1] ?? "") + whole(part)).join("");
+        open.at(-1).push(name === "msqrt" ? `√(${joined})` : joined);
+      } else if (!empty) open.push([]);
+    }
+    return open.flat().join("");
+  }
+
   function macrosFor(setup) {
     if (known.setup !== setup) {
-      const [macros, definitions] = JSON.parse(setup);
-      for (const [tex, display] of definitions) render(tex, display, macros);
-      known = { setup, macros };
+      const [given, definitions] = JSON.parse(setup);
+      // Usually this setup is the last one with one more definition.
+      const continues = known.setup && setup.startsWith(known.setup.slice(0, -2));
+      const [macros, done] = continues ? [known.macros, known.done] : [given, 0];
+      for (const [tex, display] of definitions.slice(done)) render(tex, display, macros);
+      known = { setup, macros, done: definitions.length };
     }
     return { ...known.macros };
   }
@@ -32,8 +51,7 @@ globalThis.typeset = (() => {
       const html = render(tex, display, macrosFor(setup)).replace(/<annotation.*<\/annotation>/s, "");
       const mathml = html.slice(0, html.indexOf("</math>"));
       if (mathml.includes("<semantics><mrow></mrow>")) return JSON.stringify(["", ""]);
-      const text = mathml.replace(/<[^>]*>/g, "").replace(/&(#?\w+);/g, (_, name) => entities[name]);
-      return JSON.stringify([html, text]);
+      return JSON.stringify([html, plainText(mathml)]);
     } catch (error) {
       const message = error.rawMessage ?? error.message;
       return JSON.stringify(["", message, tex.slice(0, error.position ?? 0)]);

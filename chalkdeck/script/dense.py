@@ -17,6 +17,9 @@ def rasterize_dense_artists(figure: Figure) -> None:
         artists: list[Artist] = [*axes.collections, *axes.lines, *axes.patches]
         marks = [_marks(artist) for artist in artists]
         total = sum(marks)
+        if axes.name == "3d":  # Its artists cannot be rasterized one by one.
+            axes.set_rasterized(total > _MAX_MARKS)
+            continue
         # Heaviest first, so that a curve over a dense scatter stays sharp.
         heaviest = sorted(zip(marks, artists, strict=True), key=lambda pair: -pair[0])
         crowd = len(artists) > 50

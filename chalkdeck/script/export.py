@@ -31,7 +31,16 @@ _FUNCTION = Skipped("is a function; call it in the script and give the result a 
 
 def export(module: ModuleType) -> dict[str, bytes]:
     public = {name: value for name, value in vars(module).items() if not name.startswith("_")}
-    return {name: pickle.dumps(_Exporter().plain(value)) for name, value in public.items()}
+    return {name: _pickled(value) for name, value in public.items()}
+
+
+def _pickled(value: Any) -> bytes:
+    try:
+        return pickle.dumps(_Exporter().plain(value))
+    except Exception as error:  # Such as a closed file. Only a lesson that shows it should fail.
+        return pickle.dumps(
+            Skipped(f"could not be read ({type(error).__name__}); {_IN_THE_SCRIPT}")
+        )
 
 
 class _Exporter:

@@ -28,6 +28,15 @@ class CourseFinder:
     def install(self) -> None:
         sys.path.append(self.folder)
         sys.meta_path.insert(sys.meta_path.index(PathFinder), self)
+        from_bytecode = SourceFileLoader.get_code
+
+        def get_code(loader: SourceFileLoader, fullname: str) -> CodeType | None:
+            """For a module that a script loads by its path, which no finder sees."""
+            if is_library(os.path.abspath(loader.path)):
+                return from_bytecode(loader, fullname)
+            return loader.source_to_code(loader.get_data(loader.path), loader.path)
+
+        SourceFileLoader.get_code = get_code  # type: ignore[method-assign, assignment]
 
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
@@ -43,8 +52,8 @@ class CourseFinder:
         # A file that appears in one of these places would be imported in its stead.
         for folder in own:
             stem = os.path.join(folder, name.rpartition(".")[2])
-            self.recorder.saw("exists", f"{stem}.py")
-            self.recorder.saw("exists", os.path.join(stem, "__init__.py"))
+            for candidate in (f"{stem}.py", stem, os.path.join(stem, "__init__.py")):
+                self.recorder.saw("exists", candidate)
             if spec and spec.origin and spec.origin.startswith(stem):
                 break
         if spec and spec.origin and not is_library(spec.origin):

@@ -4,7 +4,6 @@
 import inspect
 import io
 import logging
-import os
 import re
 import sys
 import warnings
@@ -18,25 +17,18 @@ import matplotlib as mpl
 from matplotlib import font_manager, ticker
 from matplotlib.backends.backend_svg import FigureCanvasSVG, RendererSVG
 from matplotlib.figure import Figure
-from matplotlib.layout_engine import TightLayoutEngine
 
-from chalkdeck.course.folder import TEMPLATES
 from chalkdeck.inputs import ENGINE
 from chalkdeck.problems import Mistake
 from chalkdeck.script.api import SlideFigure
 from chalkdeck.script.dense import rasterize_dense_artists
 from chalkdeck.script.jobs import ID_PREFIX, Drawing
+from chalkdeck.script.layout import lay_out, yield_to_manual_layout
 
 # In inches, for a figure across the slide and for one in a column. A point is 1.6 slide pixels.
 WIDE, NARROW = (10.0, 3.7), (5.2, 4.1)
-_COURSE_STYLE = f"{TEMPLATES}/plot.mplstyle"
 _NUMBER_LABEL = re.compile(r"(?:\\[a-z]+|[\W\de])*")
 _decimal = "."
-
-
-def use_course_style() -> None:
-    if os.path.isfile(_COURSE_STYLE):
-        mpl.rc_file(_COURSE_STYLE, use_default_template=False)
 
 
 def draw_svg(function: SlideFigure, drawing: Drawing) -> str:
@@ -47,26 +39,11 @@ def draw_svg(function: SlideFigure, drawing: Drawing) -> str:
         rasterize_dense_artists(figure)
         with shortcuts.measuring_once():
             canvas = FigureCanvasSVG(figure)
-            _lay_out(figure)
+            lay_out(figure)
             figure.set_dpi(mpl.rcParams["savefig.dpi"])
             out = io.StringIO()
             canvas.print_svg(out, metadata=dict.fromkeys(("Creator", "Date", "Format", "Type")))
     return _for_a_page(out.getvalue())
-
-
-def _lay_out(figure: Figure) -> None:
-    """Once, here: savefig would draw everything twice to get the same layout."""
-    engine = figure.get_layout_engine()
-    if engine is None:
-        return
-    axes = figure.axes[0] if figure.get_children()[1:] == figure.axes[:1] != [] else None
-    if axes and axes.get_subplotspec() and axes.name == "rectilinear" and not axes.child_axes:
-        # For a lone plot one pass does as well as two. Without a rect, this engine makes one.
-        engine = TightLayoutEngine(pad=0.3, rect=None)  # type: ignore[arg-type]
-        figure.set_layout_engine(engine)
-    figure.set_dpi(72)
-    engine.execute(figure)
-    figure.set_layout_engine("none")
 
 
 def _run(function: SlideFigure) -> Figure:
@@ -133,6 +110,7 @@ mpl.rc_file(ENGINE / "theme/plot.mplstyle")
 shortcuts.search_fonts_by_family()
 _outline_formulas()
 _localize_ticks()
+yield_to_manual_layout()
 # The browser draws the words, with its own fallback fonts; and plt.show() is a harmless habit.
 warnings.filterwarnings("ignore", "Glyph .* missing from font|.*is non-interactive")
 logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)

@@ -30,7 +30,9 @@ _UNSEEN = {
         ("subprocess.Popen", "os.system", "os.posix_spawn", "os.spawn", "os.fork"),
         "starts another process",
     ),
-    "_winapi.CreateProcess": "starts another process",
+    **dict.fromkeys(
+        ("_winapi.CreateProcess", "_posixsubprocess.fork_exec"), "starts another process"
+    ),
     "socket.connect": "uses the network",
 }
 
@@ -38,7 +40,11 @@ current: "Recorder | None" = None
 
 
 def is_library(path: str) -> bool:
-    return path.startswith("<") or os.path.join(path, "").startswith(_LIBRARIES)
+    return (
+        path.startswith("<")
+        or path.endswith((".pyx", ".pxd", ".pxi"))
+        or os.path.join(path, "").startswith(_LIBRARIES)
+    )
 
 
 def _library_is_loading() -> bool:
@@ -57,6 +63,8 @@ class Recorder:
         self.direct_imports: set[str] = set()
         self._inputs: Inputs = {}
         self._written: set[str] = set()
+        self._appended: set[str] = set()  # A log is no input, until the script reads it too.
+        self._made_outside: tuple[str, ...] = ()  # Temporary folders.
         self._unseen: str | None = None
         self._declared = False
         self._snapshot = Snapshot(root)
@@ -86,7 +94,9 @@ class Recorder:
 
     def note(self, fact: Fact, digest: str | None = None) -> None:
         """Hashes before the read: if the author saves in between, the result is stale."""
-        if fact not in self._inputs and fact[1] not in self._written:
+        if fact[1] in self._appended:
+            self.wrote(fact[1])
+        if fact not in self._inputs and (fact[0] == "list" or fact[1] not in self._written):
             with self.paused():
                 self._inputs[fact] = digest or self._snapshot.look(fact)
                 self.announce(fact, self._inputs[fact])
@@ -97,10 +107,13 @@ class Recorder:
         ):
             return None
         absolute = os.path.abspath(os.fsdecode(path))
-        if is_library(absolute) or "__pycache__" in absolute:
+        # pymp- is where multiprocessing keeps its sockets.
+        if is_library(absolute) or "__pycache__" in absolute or f"{os.sep}pymp-" in absolute:
             return None
         subject = self.subject(absolute)
-        if os.path.isabs(subject) and (subject.startswith(_SYSTEM) or _library_is_loading()):
+        if os.path.isabs(subject) and (
+            subject.startswith(_SYSTEM + self._made_outside) or _library_is_loading()
+        ):
             return None
         return subject
 
@@ -155,18 +168,35 @@ class Recorder:
                 self.saw("file", path)
             if flags & (os.O_TRUNC | os.O_EXCL | os.O_RDWR):
                 self.wrote(path)
+            elif flags & os.O_APPEND and (subject := self._tracked(path)):
+                self._appended.add(subject)
+                if self._inputs.keys() & {("file", subject, ""), ("exists", subject, "")}:
+                    self.wrote(path)
         elif event in ("os.listdir", "os.scandir"):
             self.saw("list", "." if arguments[0] is None else arguments[0])
-        elif event in ("os.mkdir", "os.remove"):
+        elif event == "os.mkdir":
+            self._making_folder(arguments[0])
+        elif event == "os.remove":
             self.wrote(arguments[0])
         elif event == "os.rename":
             self.wrote(arguments[1])
         elif event == "sqlite3.connect":
             database = os.fsdecode(arguments[0]).removeprefix("file:").partition("?")[0]
-            self.saw("file", database)
-            self.saw("file", f"{database}-wal")
+            for subject in filter(None, map(self._tracked, (database, f"{database}-wal"))):
+                self.note(("file", subject, ""))
+                # SQLite's writes cannot be seen, so a change must not cancel this run.
+                self.announce(("file", subject, ""), None)
         elif event in _UNSEEN and not getattr(self._thread, "paused", False):
             self._unseen = self._unseen or (None if _library_is_loading() else _UNSEEN[event])
+
+    def _making_folder(self, path: Any) -> None:
+        subject = self._tracked(path)
+        with self.paused():
+            is_new = subject is not None and not os.path.isdir(path)
+        if is_new and subject and os.path.isabs(subject):
+            self._made_outside += (subject,)
+        elif is_new:
+            self.wrote(path)
 
     def _watch(self, module: object, name: str, kind: Kind) -> None:
         original = getattr(module, name)

@@ -27,6 +27,7 @@ def script_state(modules: list[ModuleType]) -> bytes | None:
         for module in modules:
             cloudpickle.register_pickle_by_value(module)
         pickler.dump((names, random.getstate(), np.random.get_state(), seeds))
+        pickler.dump((np.get_printoptions(), np.geterr()))
     except Exception:  # Anything may refuse to be pickled, in any way.
         return None
     return hasher.digest()

@@ -1,13 +1,14 @@
 """One job in one process: run a script, send its values, draw its figures."""
 
 import gc
+import io
 import os
 import random
 import sys
 import threading
 from contextlib import suppress
 from importlib.util import module_from_spec
-from multiprocessing import Pipe
+from multiprocessing import Pipe, parent_process
 from multiprocessing.connection import Connection, wait
 from pathlib import Path
 from types import ModuleType
@@ -16,10 +17,10 @@ from typing import cast
 import numpy as np
 import numpy.random
 
-from chalkdeck.course.folder import script_path
+from chalkdeck.course.folder import TEMPLATES, script_path
 from chalkdeck.inputs import digest
 from chalkdeck.problems import Mistake, Place, Problem
-from chalkdeck.script import failures
+from chalkdeck.script import children, failures
 from chalkdeck.script.api import SlideFigure
 from chalkdeck.script.export import export
 from chalkdeck.script.importing import CourseFinder
@@ -38,22 +39,38 @@ from chalkdeck.script.jobs import (
 from chalkdeck.script.recording import Recorder
 
 _SEED = 0
+_COURSE_STYLE = f"{TEMPLATES}/plot.mplstyle"
 
 
 def carry_out(job: Job, connection: Connection) -> None:
-    if sys.platform != "win32":
-        os.setsid()  # So that cancelling ends whatever the script started too.
+    _end_with_the_builder()
     os.chdir(job.root)
     worker = _Worker(job, connection)
     worker.send(Remaining(worker.run()))
     _leave()
 
 
-def _leave() -> None:
-    """Skips Python's tear-down, which takes longer than most scripts."""
-    for stream in (sys.stdout, sys.stderr):
+def _end_with_the_builder() -> None:
+    if sys.platform != "win32":
+        import fcntl
+
+        os.setsid()  # So that cancelling ends whatever the script started too.
+        if builder := parent_process():
+            # Even if the builder is killed: its pipe closes, and the signal ends this group.
+            fcntl.fcntl(builder.sentinel, fcntl.F_SETOWN, -os.getpid())
+            fcntl.fcntl(builder.sentinel, fcntl.F_SETFL, os.O_ASYNC)
+
+
+def _flush_files() -> None:
+    """Scripts leave files open, and count on Python's exit to finish writing them."""
+    writers = (io.TextIOWrapper, io.BufferedWriter, io.BufferedRandom)
+    for stream in (sys.stdout, sys.stderr, *(o for o in gc.get_objects() if type(o) in writers)):
         with suppress(OSError, ValueError):
             stream.flush()
+
+
+def _leave() -> None:
+    """Skips Python's tear-down, which takes longer than most scripts."""
     os._exit(0)
 
 
@@ -87,18 +104,23 @@ class _Worker:
 
     def run(self) -> list[Drawing]:
         """Returns the drawings that this process can no longer make."""
-        if self.job.drawings:
-            from chalkdeck.script import plotting
+        if self.job.drawings or os.path.isfile(_COURSE_STYLE):
+            import chalkdeck.script.plotting  # noqa: F401  (It sets the style.)
         sys.argv = [self.place.file]
         self.finder.install()
+        children.allow(self.finder.modules)
         self.recorder.start()
         try:
-            if self.job.drawings:
-                plotting.use_course_style()
+            if os.path.isfile(_COURSE_STYLE):
+                import matplotlib
+
+                matplotlib.rc_file(_COURSE_STYLE, use_default_template=False)
             _seed_generators()
             module = self.import_script()
             pickled = export(module)
+            _flush_files()
         except BaseException as error:
+            _flush_files()
             self.send(Failure(None, failures.describe(error, self.place, self.recorder)))
             return []
         self.figures = {n: v for n, v in vars(module).items() if isinstance(v, SlideFigure)}
@@ -143,6 +165,8 @@ class _Worker:
         except BaseException as error:
             problem = failures.describe(error, self.figure_place(drawing), self.recorder)
             return Failure(drawing, problem)
+        finally:
+            _flush_files()
         return Picture(drawing, svg, self.values_digest, self.recorder.inputs())
 
     def draw_in_turn(self, wanted: list[Drawing]) -> list[Drawing]:
@@ -163,21 +187,21 @@ class _Worker:
 
     def draw_in_forks(self, wanted: list[Drawing]) -> None:
         """Each figure gets its own copy of the script's state."""
-        children: dict[Connection, tuple[int, Drawing]] = {}
+        forks: dict[Connection, tuple[int, Drawing]] = {}
         answered = set()
-        while wanted or children:
-            while wanted and len(children) < self.job.forks:
+        while wanted or forks:
+            while wanted and len(forks) < self.job.forks:
                 drawing = wanted.pop(0)
                 reader, child = self.fork(drawing)
-                children[reader] = child, drawing
-            for reader in cast(list[Connection], wait(list(children))):
-                child, drawing = children[reader]
+                forks[reader] = child, drawing
+            for reader in cast(list[Connection], wait(list(forks))):
+                child, drawing = forks[reader]
                 try:
                     self.send(message := reader.recv())
                     if not isinstance(message, Read):
                         answered.add(drawing)
                 except (EOFError, OSError):
-                    del children[reader]
+                    del forks[reader]
                     death = how_it_died(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]))
                     if drawing not in answered:
                         problem = Problem(self.figure_place(drawing), f"{drawing.figure} {death}")
@@ -185,7 +209,6 @@ class _Worker:
 
     def fork(self, drawing: Drawing) -> tuple[Connection, int]:
         reader, writer = Pipe(duplex=False)
-        sys.stdout.flush()
         state = random.getstate()
         with self.recorder.paused():
             child = os.fork()

@@ -1,21 +1,47 @@
 /* Starts reveal.js, numbers the slides, shrinks full ones to fit, and steps through code. */
 (() => {
-  const SMALLEST = 0.01;
+  const SMALLEST = 0.02;
   const MOST_AIR = 32;
   let fitted = new WeakSet();
 
-  // Content that is too wide for its column or box spills over its neighbour, so each counts.
-  const overflows = (body) =>
-    body.scrollHeight > body.clientHeight + 1 ||
-    [body, ...body.querySelectorAll(".flow")].some((box) => box.scrollWidth > box.clientWidth + 1);
+  const tooTall = (body) => body.scrollHeight > body.clientHeight + 1;
+  // What is too wide for its column or box spills over its neighbour, so each of them counts.
+  const tooWide = (body) =>
+    [body, ...body.querySelectorAll(".flow")].some((box) => box.scrollWidth > box.clientWidth + 4);
+
+  // One long line of code should not make the prose around it tiny.
+  function narrowWideParts(body) {
+    const parts = body.querySelectorAll("pre, table, .katex-display > .katex");
+    for (const part of parts) part.style.removeProperty("zoom");
+    for (const part of parts) {
+      const { paddingLeft, paddingRight } = getComputedStyle(part.parentNode);
+      const room = part.parentNode.clientWidth - parseFloat(paddingLeft) - parseFloat(paddingRight);
+      if (room > 0 && part.offsetWidth > room + 1) part.style.zoom = (0.98 * room) / part.offsetWidth;
+    }
+  }
 
   // Shares some of the spare room among the gaps, so that a short slide is not top-heavy.
   function spread(body) {
-    const last = body.lastElementChild;
+    const parts = body.querySelectorAll(":scope > :not(.pause)");
+    const last = parts[parts.length - 1];
     if (!last) return;
-    const spare = body.clientHeight - last.offsetTop - last.offsetHeight;
-    const parts = body.querySelectorAll(":scope > :not(.pause), :scope > .pause > *").length;
-    body.style.setProperty("--air", `${Math.max(0, Math.min(MOST_AIR, spare / (parts + 1)))}px`);
+    const bottom = (last.offsetTop + last.offsetHeight) * (last.style.zoom || 1);
+    const air = (body.clientHeight - bottom) / (parts.length + 1);
+    body.style.setProperty("--air", `${Math.max(0, Math.min(MOST_AIR, air))}px`);
+  }
+
+  function shrink(body) {
+    body.style.setProperty("--fit", SMALLEST);
+    // Some things, such as a box 120% wide, are too wide at any size.
+    const curable = !tooWide(body);
+    let [fits, tooLarge] = [SMALLEST, 1];
+    while (tooLarge / fits > 1.01) {
+      const scale = Math.sqrt(fits * tooLarge);
+      body.style.setProperty("--fit", scale);
+      if (tooTall(body) || (curable && tooWide(body))) tooLarge = scale;
+      else fits = scale;
+    }
+    body.style.setProperty("--fit", fits);
   }
 
   function fit(slide) {
@@ -23,15 +49,9 @@
     if (!body || fitted.has(body) || !slide.offsetHeight) return;
     fitted.add(body);
     for (const property of ["--fit", "--air"]) body.style.removeProperty(property);
-    if (!overflows(body)) return spread(body);
-    let [fits, tooLarge] = [SMALLEST, 1];
-    while (tooLarge / fits > 1.01) {
-      const scale = Math.sqrt(fits * tooLarge);
-      body.style.setProperty("--fit", scale);
-      if (overflows(body)) tooLarge = scale;
-      else fits = scale;
-    }
-    body.style.setProperty("--fit", fits);
+    narrowWideParts(body);
+    if (tooTall(body) || tooWide(body)) shrink(body);
+    else spread(body);
   }
 
   function stepCode(slide) {
