@@ -87,7 +87,7 @@ def math(text: str, start: int, opener: str) -> Span | None:
         return _dollar_math(text, start + 1)
     if opener in _CLOSERS:
         return _delimited_math(text, start, opener)
-    if len(opener) > 2 and _starts_line(text, start):
+    if opener[0] == "\\" and len(opener) > 2 and _starts_line(text, start):
         return (_environment if opener == "\\begin{" else _definition)(text, start)
     return None
 

@@ -129,6 +129,8 @@ class Tags:
         is_link = (tag, name) == ("a", "href")
         if not (is_link or name in _FILE_ATTRIBUTES or _FILE_ATTRIBUTE_OF.get(tag) == name):
             return value
+        if is_link and is_remote(value):
+            return value
         place = self._where(value, lines)
         try:
             if is_link:

@@ -1,6 +1,7 @@
 """Turning a CSV file's cells into arrays, without guessing what a number means."""
 
 import re
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ _DASHES = {"-", "–", "—"}
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "?", *_DASHES}
 _TRUTH = {"true": True, "false": False}
 _INTEGER = re.compile(r"[-+]?[0-9]{1,18}")
+_PLAIN = re.compile(r"[-+.0-9eE]*")
 _SPACE = "[ '’\u00a0\u202f]"
 
 
@@ -76,6 +78,10 @@ def _decimal_mark(columns: list[Column], file: str, separator: str) -> str:
 def _numbers(column: Column, file: str, point: str) -> NDArray[Any]:
     if all(map(_INTEGER.fullmatch, column.cells)):
         return np.array(list(map(int, column.cells)), dtype=np.int64)
+    joined = "".join(column.cells)
+    if point == "." and "." in joined and _PLAIN.fullmatch(joined):
+        with suppress(ValueError):  # The usual column, much faster.
+            return np.array(column.cells, dtype=float)
     pattern = _NUMBER[point]
     spelling = str.maketrans(dict.fromkeys(".,% '’\u00a0\u202f") | {point: ".", "−": "-"})
     values, whole = [], True

@@ -15,7 +15,7 @@ from chalkdeck.problems import Mistake, Place, error_at
 from chalkdeck.script.csv_columns import Column, read_columns
 from chalkdeck.values import Columns
 
-MAX_BYTES = 200_000_000
+MAX_BYTES = 100_000_000
 _SEPARATORS = "\t;|,"  # On a tie the earlier wins: commas also turn up inside numbers.
 _NUMBER_LIKE = re.compile(r"[-+−]?[\d.,]+(?:[eE][-+]?\d+)?")
 
@@ -27,7 +27,7 @@ class _Row(NamedTuple):
 
 def read(path: Path) -> str:
     if path.stat().st_size > MAX_BYTES:
-        raise Mistake(f"{path.as_posix()} is over load's limit of 200 MB; use numpy or pandas")
+        raise Mistake(f"{path.as_posix()} is over load's limit of 100 MB; use numpy or pandas")
     match = from_bytes(
         path.read_bytes(),
         cp_isolation=["utf_8", "utf_16", "cp1252"],

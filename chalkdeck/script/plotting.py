@@ -111,6 +111,8 @@ shortcuts.search_fonts_by_family()
 _outline_formulas()
 _localize_ticks()
 yield_to_manual_layout()
-# The browser draws the words, with its own fallback fonts; and plt.show() is a harmless habit.
-warnings.filterwarnings("ignore", "Glyph .* missing from font|.*is non-interactive")
+# The browser draws the words, with its own fallback fonts; and the others warn of harmless habits.
+warnings.filterwarnings(
+    "ignore", "Glyph .* missing from font|.*is non-interactive|There are no gridspecs"
+)
 logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)
