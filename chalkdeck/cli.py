@@ -10,8 +10,8 @@ from functools import partial
 from pathlib import Path
 from typing import NoReturn
 
+from chalkdeck.builder import Builder
 from chalkdeck.compute.cache import remove_cache
-from chalkdeck.pipeline import Builder
 from chalkdeck.problems import CourseError
 from chalkdeck.publish.site import PRESENTER, PUBLIC, Site
 

@@ -4,30 +4,27 @@ Imports are made where they are needed: loading Jinja takes longer than a build 
 """
 
 import os
-from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from chalkdeck.compute.cache import Cache, Owner
 from chalkdeck.compute.memo import Memo
-from chalkdeck.course.folder import CONTENT, require_course, survey
+from chalkdeck.course.folder import CONTENT, survey
 from chalkdeck.course.settings import DEFAULTS, Settings
-from chalkdeck.inputs import Inputs, Snapshot, installation, merge
+from chalkdeck.inputs import Inputs, Snapshot, merge
 from chalkdeck.problems import CourseError, Place, Problem
-from chalkdeck.publish.site import LIST, PRESENTER, PUBLIC, Entry, Site
+from chalkdeck.publish.site import PRESENTER, PUBLIC, Entry, Site
 from chalkdeck.report import Report
 
 if TYPE_CHECKING:
+    from chalkdeck.builder import Builder
     from chalkdeck.compute.results import Results, Wanted
-    from chalkdeck.compute.workers import Workers
     from chalkdeck.render.sources import Sources
     from chalkdeck.render.theme import Theme
 
 # Owners of files beside the lessons, whose names cannot start with an underscore.
 ASSETS, INDEX = "_assets", "_index"
-_RETRIES = 2
 
 
 class Record(NamedTuple):
@@ -38,81 +35,14 @@ class Record(NamedTuple):
     warnings: tuple[Problem, ...] = ()
 
 
-class Builder:
-    """Builds a course, once or again and again."""
-
-    def __init__(self, root: Path) -> None:
-        self.root = root
-        self.engine = installation()
-        self.snapshot = Snapshot(root)
-        # For the preview: the first raises to abandon a build, the second hears of each new deck.
-        self.check_interrupt: Callable[[], None] = lambda: None
-        self.published: Callable[[], None] = lambda: None
-
-    @cached_property
-    def workers(self) -> "Workers":
-        from chalkdeck.compute.workers import Workers
-
-        return Workers()
-
-    @property
-    def has_runs(self) -> bool:
-        return "workers" in vars(self) and bool(self.workers.runs)
-
-    def close(self) -> None:
-        if self.has_runs:
-            self.workers.close()
-
-    def why_outdated(self, *, mid_build: bool = False) -> str | None:
-        """During a build, what its own scripts write does not count."""
-        ignored = self.snapshot.changed_by_scripts if mid_build else ()
-        return self.snapshot.why_outdated(
-            {f: d for f, d in self.snapshot.seen.items() if f not in ignored}
-        )
-
-    def build_until_settled(self) -> Report:
-        """Builds again if the author saved meanwhile, so that no deck mixes old and new."""
-        report = self.build()
-        for _ in range(_RETRIES):
-            if not report.rebuilt or not (reason := self.why_outdated()):
-                return report
-            report.say(f"building again: {reason}")
-            report = self.build(report.started)
-            report.rebuilt = True
-        # A script that rewrites its own input at every run must not keep the preview building.
-        for fact in self.snapshot.changed_by_scripts & self.snapshot.seen.keys():
-            self.snapshot.seen[fact] = self.snapshot.look(fact)
-        return report
-
-    def build(self, started: float | None = None) -> Report:
-        report = Report(started)
-        try:
-            require_course(self.root)
-            with ExitStack() as finishing:
-                _Build(self, report, finishing).run()
-            self.snapshot.observe(("exists", f"{PUBLIC}/{LIST}", ""))  # The preview restores it.
-        except CourseError as error:
-            for problem in error.problems:
-                report.add(problem)
-        except OSError as error:
-            report.add(_trouble_with_file(error, self.root))
-        return report
-
-
-def _trouble_with_file(error: OSError, root: Path) -> Problem:
-    file = Path(error.filename or root)
-    name = file.relative_to(root).as_posix() if file.is_relative_to(root) else str(file)
-    return Problem(Place(name), f"cannot be written: {error.strerror or error}")
-
-
 def _figures_edited(inputs: Inputs, snapshot: Snapshot) -> int:
     code = [fact for fact in inputs if fact[0] == "code"]
     edited = {fact[1:] for fact in code if snapshot.observe(fact) != inputs[fact]}
     return sum(bool(name and edited & {(script, name), (script, "")}) for _, script, name in code)
 
 
-class _Build:
-    def __init__(self, builder: Builder, report: Report, finishing: ExitStack) -> None:
+class Build:
+    def __init__(self, builder: "Builder", report: Report, finishing: ExitStack) -> None:
         self.builder, self.report, self.finishing = builder, report, finishing
         self.cache = Cache(builder.root, builder.engine, self.wait_for_other_build)
         finishing.callback(self.cache.close)

@@ -119,8 +119,9 @@ class Workers:
                     self.changed.notify_all()
 
     def _run_process(self, run: Run, drawings: dict[Drawing, str | None]) -> list[Drawing]:
-        # Up to twice the cores in all, so that one script with many figures can fill them.
-        forks = min(CORES, max(2, 2 * CORES // self._busy)) if FORKS else 0
+        # While scripts queue, they keep the cores busy. The last ones spread their figures out.
+        share = 1 if self._queue else min(CORES, max(2, 2 * CORES // self._busy))
+        forks = share if FORKS else 0
         reader, writer = self._context.Pipe(duplex=False)
         job = run.job._replace(drawings=drawings, forks=forks)
         process = self._context.Process(target=jobs.work, args=(job, writer))

@@ -31,6 +31,18 @@
     slide.getAttributeNames().every((name) => !/^data-(?!index-|fragment)/.test(name));
   const kind = (slide) => slide.className.replace(/\b(past|present|future)\b/g, "").trim();
 
+  // Replaces only what differs, so that a figure beside an edited word is not laid out again.
+  function morph(old, next) {
+    if (old.childNodes.length !== next.childNodes.length) return old.replaceChildren(...next.childNodes);
+    [...next.childNodes].forEach((child, index) => {
+      const before = old.childNodes[index];
+      if (before.isEqualNode(child)) return;
+      const isFrame = [before, child].every((node) => node.matches?.(".frame, .room, .body"));
+      if (isFrame && before.className === child.className) morph(before, child);
+      else before.replaceWith(child);
+    });
+  }
+
   function patch({ slides, html }) {
     const old = sections();
     // A script would not run if it were swapped in.
@@ -48,7 +60,7 @@
       // The usual edit. It spares reveal.js a pass over the whole deck.
       next.forEach((slide, index) => {
         if (slide === old[index]) return;
-        old[index].replaceChildren(...slide.childNodes);
+        morph(old[index], slide);
         Reveal.syncFragments(old[index]);
       });
       if (Reveal.getCurrentSlide().querySelector(".fragment")) Reveal.navigateFragment(before.f ?? -1);

@@ -6,9 +6,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
+from chalkdeck.builder import Builder
 from chalkdeck.compute.workers import WORTH_WARMING
 from chalkdeck.course.folder import require_course
-from chalkdeck.pipeline import Builder
 from chalkdeck.preview.pages import PRESENTER_ROUTE
 from chalkdeck.preview.server import HOST, Server, listen
 from chalkdeck.preview.watching import Interrupted, Watcher

@@ -8,15 +8,15 @@ from pathlib import Path
 
 import watchfiles
 
+from chalkdeck.builder import Builder
 from chalkdeck.compute.cache import FOLDER as CACHE
 from chalkdeck.inputs import FOLDER, MISSING, digest
-from chalkdeck.pipeline import Builder
 from chalkdeck.publish.site import PRESENTER, PUBLIC
 
 # Inputs outside the course, behind links or on network drives raise no event.
 _LOOK_ANYWAY_SECONDS = 0.5
 _LONGEST_SAVE_SECONDS = 0.25
-_EVENTS_SETTLE_MS = 3
+_EVENTS_SETTLE_MS = 2
 _NO_CONTENT = (MISSING, FOLDER, digest(b""))
 
 

@@ -19,7 +19,7 @@ from chalkdeck.render.pauses import with_pause_marks
 from chalkdeck.render.showing import Shown
 from chalkdeck.render.sources import NARROW_BLOCKS
 from chalkdeck.render.tables import align_tables
-from chalkdeck.render.tags import FIGURE, TAG_BODY, Tags, with_figures
+from chalkdeck.render.tags import FIGURE, NEEDS_REWRITING, TAG_BODY, Tags, with_figures
 
 _TAG_OR_TOKEN = re.compile(rf"<([a-zA-Z][\w-]*)({TAG_BODY})>|{TOKEN.pattern}")
 
@@ -115,7 +115,12 @@ class Flow:
 
     def _resolve(self, html: str, lines: list[Line]) -> str:
         """Puts pieces in the place of tokens, and copies in the place of addresses."""
-        html = align_tables(html, self.deck.plain_html)
+        if TOKEN.search(html):
+            html = align_tables(html, self.deck.plain_html)
+        elif "<table>" in html:
+            html = self.deck.memo(
+                ("table", html), partial(align_tables, html, self.deck.plain_html)
+            )
         row_end = 0
 
         def resolve(found: re.Match[str]) -> str:
@@ -125,7 +130,7 @@ class Flow:
             if found[0] == FIGURE:
                 end = html.find("</figure>", found.end())
                 row_end = end if html.count("<img", found.end(), end) > 1 else 0
-            if "=" not in found[2] and END not in found[2]:
+            if not NEEDS_REWRITING.search(found[2]):
                 return found[0]
             narrow = self.narrow or found.start() < row_end
             tag, caption = self.tags.rewrite(found[1], found[2], lines, narrow=narrow)

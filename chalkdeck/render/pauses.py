@@ -1,4 +1,4 @@
-"""`. . .` becomes a mark after which the theme hides everything until a key is pressed.
+"""`. . .` becomes a mark after which deck.js hides everything until a key is pressed.
 
 A mark, unlike a wrapper, can stand inside a list, a table or the author's own HTML.
 """

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from html import escape, unescape
 
-from chalkdeck.course.pieces import BLOCK, Line
+from chalkdeck.course.pieces import BLOCK, END, Line
 from chalkdeck.problems import Mistake, Place
 from chalkdeck.render.deck import Deck
 from chalkdeck.render.media import FigureUse, figure_name, is_remote
@@ -13,6 +13,7 @@ from chalkdeck.script.jobs import Drawing
 
 TAG_BODY = r"""(?:[^<>"']|"[^"]*"|'[^']*')*+"""
 FIGURE = '<figure class="figure">'
+NEEDS_REWRITING = re.compile(f"src|href|poster|data=|background|url|{END}", re.I)
 _ATTRIBUTE = re.compile(r"""([^\s"'=/]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"']+)))?""")
 _OPTIONS = re.compile(r"(<img\b[^<>]*)>\{((?:\s*(?:\.[\w-]+|[\w-]+=[^\s{}]+))+)\s*\}")
 _SIZE = re.compile(r'\b(width|height)="?(\d+)(%|[a-z]*)')

@@ -1,4 +1,4 @@
-/* Starts reveal.js, numbers the slides, shrinks full ones to fit, and steps through code. */
+/* Starts reveal.js, numbers the slides, shrinks full ones to fit, and follows the steps. */
 (() => {
   const SMALLEST = 0.02;
   const MOST_AIR = 32;
@@ -64,11 +64,24 @@
     }
   }
 
+  // CSS could do this with :has(), but then any change restyles the whole slide.
+  function hideAfterPause(slide) {
+    for (const part of slide.querySelectorAll(".paused")) part.classList.remove("paused");
+    if (Reveal.isPrintView()) return;
+    let holder = slide.querySelector(".body .pause:not(.visible)");
+    for (; holder && !holder.matches(".body"); holder = holder.parentNode) {
+      for (let part = holder; (part = part.nextElementSibling); ) part.classList.add("paused");
+    }
+  }
+
   function update() {
     const current = Reveal.getCurrentSlide();
     const many = Reveal.isOverview() || Reveal.isPrintView() || Reveal.isScrollView();
     (many ? Reveal.getSlides() : [current]).filter(Boolean).forEach(fit);
-    if (current) stepCode(current);
+    if (!current) return;
+    stepCode(current);
+    hideAfterPause(current);
+    document.body.classList.toggle("on-board", current.matches(".title-slide, .stage-slide"));
   }
 
   function refresh() {
@@ -76,7 +89,7 @@
       const number = slide.querySelector(".page-number")?.dataset;
       if (number && number.number !== String(index + 1)) number.number = index + 1;
     });
-    update();
+    refit();
   }
 
   function refit() {
