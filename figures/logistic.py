@@ -11,7 +11,7 @@ Array = NDArray[Any]
 
 def sigmoid(z: ArrayLike) -> Array:
     """1 / (1 + e^-z), written so that it cannot overflow."""
-    return np.exp(-np.logaddexp(0, np.negative(z)))
+    return np.exp(-np.logaddexp(0, -np.asarray(z, dtype=float)))
 
 
 def softmax(scores: Array) -> Array:

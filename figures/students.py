@@ -29,16 +29,20 @@ class Reading:
     errors: int
 
 
+def errors(out: Array, y: Array) -> int:
+    return int(np.sum((out >= 0.5) != y))
+
+
 def read_line(x: Array, y: Array) -> Reading:
     model = logistic.least_squares(x, y)
     out = model.score(x)
-    return Reading(out.min(), out.max(), (0.5 - model.b) / model.w, np.sum((out >= 0.5) != y))
+    return Reading(out.min(), out.max(), (0.5 - model.b) / model.w, errors(out, y))
 
 
 def read_logistic(x: Array, y: Array) -> Reading:
     model = logistic.fit(x, y)
     out = model.probability(x)
-    return Reading(out.min(), out.max(), -model.b / model.w, np.sum((out >= 0.5) != y))
+    return Reading(out.min(), out.max(), -model.b / model.w, errors(out, y))
 
 
 everyone = data["hours"], data["passed"]
