@@ -107,7 +107,7 @@ def run(argv: list[str] | None = None) -> NoReturn:
     for name in ("SIGTERM", "SIGHUP"):  # Like Ctrl-C, these must end the workers too.
         if hasattr(signal, name):
             signal.signal(getattr(signal, name), signal.default_int_handler)
-    gc.set_threshold(50_000)  # The default spends a tenth of a quick build in the collector.
+    gc.set_threshold(200_000)  # The default spends a tenth of a quick build in the collector.
     status = main(argv)
     sys.stdout.flush()
     os._exit(status)  # All is written; Python's tear-down would add a tenth to a quick build.

@@ -7,14 +7,14 @@ from typing import Any, NoReturn
 from chalkdeck.problems import Mistake, did_you_mean
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Skipped:
     """Stands for something that a lesson cannot use. The reason follows its name in a message."""
 
     reason: str
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Record:
     """An object's attributes and properties. A named tuple keeps its items too."""
 
@@ -27,7 +27,7 @@ class Record:
         return iter(self.items)
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class TableData:
     headers: list[str]
     columns: list[list[Any]]

@@ -16,7 +16,7 @@ _ATTRIBUTE = re.compile(
 _ATTRIBUTES = re.compile(rf"\{{\s*((?:(?>{_ATTRIBUTE.pattern})\s*)+)\}}\s*$")
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Slide:
     place: Place
     kind: Literal["title", "stage", "content"] = "content"

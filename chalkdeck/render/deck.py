@@ -25,7 +25,7 @@ class Stage(NamedTuple):
     question: Markup
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Deck:
     pieces: Pieces
     theme: Theme

@@ -24,7 +24,7 @@ from chalkdeck.render.tags import FIGURE, NEEDS_REWRITING, TAG_BODY, Tags, with_
 _TAG_OR_TOKEN = re.compile(rf"<([a-zA-Z][\w-]*)({TAG_BODY})>|{TOKEN.pattern}")
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Flow:
     deck: Deck
     tags: Tags

@@ -71,6 +71,8 @@ class _Renderer:
         self.about: dict[str, Markup] = {}  # The text settings, as HTML.
 
     def run(self) -> Rendered:
+        if self.results.workers.runs:
+            self.typesetter.work_ahead(self.sources.scanned(self.lesson.path).literals)
         title, *_ = [self.text_setting(key) for key in _TEXT_SETTINGS]
         slides = self.slides(title)
         sections = self.sections(slides)

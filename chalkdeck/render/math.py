@@ -80,6 +80,18 @@ class Typesetter:
         """The marked text with a token for each formula."""
         return _FORMULA_OR_TOKEN.sub(self._replace, text)
 
+    def work_ahead(self, literals: list[str]) -> None:
+        """While scripts start, typesets the formulas that need no value and no definition."""
+        for literal in literals:
+            for found in _FORMULA.finditer(literal):
+                if _DEFINES.search(tex := _own_definitions_win(found[5])):
+                    return
+                self._typeset(tex.replace(MATH_NEWLINE, "\n"), found[1] == "1")
+
+    def _typeset(self, tex: str, display: bool) -> list[str]:
+        key = ("tex", tex, display, self._setup_digest)
+        return self.memo(key, partial(_typeset, tex, display, self._setup))
+
     def _replace(self, found: re.Match[str]) -> str:
         if token := TOKEN.fullmatch(found[0]):
             piece = self.pieces[token]
@@ -94,8 +106,7 @@ class Typesetter:
             self.problems.append(Problem(place, slip))
             return ""
         tex = _own_definitions_win(TOKEN.sub(self._value, typed))
-        key = ("tex", tex, display, self._setup_digest)
-        html, text, *before = self.memo(key, partial(_typeset, tex, display, self._setup))
+        html, text, *before = self._typeset(tex, display)
         if before:
             excerpt = " ".join(TOKEN.sub("{{ … }}", typed).split())[:70]
             place = place.down(before[0].count("\n"))

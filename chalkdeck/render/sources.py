@@ -3,6 +3,7 @@
 import posixpath
 import re
 from contextlib import suppress
+from functools import partial
 
 from chalkdeck.compute.memo import Memo
 from chalkdeck.compute.results import Wanted
@@ -18,6 +19,7 @@ from chalkdeck.script.jobs import Drawing
 NARROW_BLOCKS = ("column", "card")
 _ANY = "\0"  # Stands for a value that is not known yet.
 _FIGURE = re.compile(rf"figure:(\w+)\.([\w{_ANY}]+)")
+_LANDMARK = re.compile(r"figure:[\w.\0]+\)?[^\S\n]*!?|::: *\w*")
 _STRING = re.compile(r"\"[^\"]*\"|'[^']*'")
 _FIRST_NAME = re.compile(r"(?<![\w.])([^\W\d]\w*)\s*[.\[]")
 _INCLUDE = re.compile(r"\{%\s*(?:include|import|from)\s+[\"']([^\"']+)")
@@ -68,8 +70,20 @@ class Sources:
         with suppress(CourseError, Mistake):  # Rendering meets the same problem, and reports it.
             text = self._outline(self.lesson.path, scripts, wanted, set())
             if "figure:" in text:
-                lines = fold(text, self.lesson.start, self.pieces, [])
-                self._forecast_figures(lines, False, scripts, wanted)
+                # Near enough for a forecast, and a prose edit leaves it as it was.
+                key = ("figures", self.lesson.settings.decimal, *_LANDMARK.findall(text))
+                for script, drawings in self.memo(
+                    key, partial(self._figures, text, scripts)
+                ).items():
+                    if script in scripts:
+                        wanted.setdefault(script, set()).update(drawings)
+        return wanted
+
+    def _figures(self, text: str, scripts: frozenset[str]) -> Wanted:
+        wanted: Wanted = {}
+        self._forecast_figures(
+            fold(text, self.lesson.start, self.pieces, []), False, scripts, wanted
+        )
         return wanted
 
     def _outline(self, path: str, scripts: frozenset[str], wanted: Wanted, met: set[str]) -> str:

@@ -60,7 +60,7 @@ def unbalanced_tag(html: str) -> str | None:
     return None
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Tags:
     deck: Deck
     prefix: str  # For the ids in this slide's figures.

@@ -3,8 +3,13 @@
 import atexit
 import gc
 import os
+from importlib import import_module
 
-from chalkdeck.script.jobs import PLAIN, PRELOAD_VARIABLE, WARM, Drawing
+from chalkdeck.script.jobs import PLAIN, PLOTS, PRELOAD_VARIABLE, WARM, Drawing
+
+_MODULES = {PLAIN: ["fcntl", "multiprocessing.popen_forkserver", "chalkdeck.script.worker"]}
+_MODULES[PLOTS] = [*_MODULES[PLAIN], "chalkdeck.script.plotting"]
+_MODULES[WARM] = [*_MODULES[PLOTS], "chalkdeck.script.data_files", "chalkdeck.yaml_files"]
 
 
 def _draw_a_sample() -> None:
@@ -26,15 +31,9 @@ def _draw_a_sample() -> None:
 
 def _preload(level: str) -> None:
     gc.disable()  # Imports make little garbage, and collecting it costs a tenth of their time.
-
-    import chalkdeck.script.worker
-
-    if level != PLAIN:
-        import chalkdeck.script.plotting
+    for name in _MODULES[level]:
+        import_module(name)
     if level == WARM:
-        import chalkdeck.script.data_files
-        import chalkdeck.yaml_files  # noqa: F401
-
         _draw_a_sample()
     gc.freeze()
     gc.enable()
