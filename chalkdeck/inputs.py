@@ -131,9 +131,13 @@ class Snapshot:
                 return _describe_change(fact, before, now)
         return None
 
+    def why_changed(self, inputs: Inputs) -> str | None:
+        """As `why_stale`, for the facts that can be looked up."""
+        return self.why_stale({f: d for f, d in inputs.items() if f[0] != "always"})
+
     def why_outdated(self, inputs: Inputs) -> str | None:
         """What has changed since these inputs were read, looking afresh."""
-        return self.again().why_stale({f: d for f, d in inputs.items() if f[0] != "always"})
+        return self.again().why_changed(inputs)
 
     def read(self, path: str, inputs: Inputs) -> bytes:
         """The file's bytes, which join `inputs`, as does its absence."""

@@ -166,8 +166,10 @@ class Results:
             for drawing, result in run.drawn.items():
                 if isinstance(result, Picture | Failure):
                     self._pictures[script, drawing] = result
-                elif picture := self.cache.get("script", script, _entry_name(drawing)):
-                    self.snapshot.note(picture.inputs)  # An interrupted build may have planned it.
+                elif (script, drawing) not in self._pictures and (
+                    picture := self.cache.get("script", script, _entry_name(drawing))
+                ):
+                    self.snapshot.note(picture.inputs)  # An interrupted build planned it.
                     self._pictures[script, drawing] = picture
 
     def _store(self, run: Run) -> None:
@@ -184,10 +186,10 @@ class Results:
         names = [_entry_name(Drawing(*variant)) for variant in variants]
         self.cache.keep_names("script", script, ["values", *names])
         entries: list[tuple[str, Values | Picture]] = [("values", values)]
+        now = self.snapshot.again()  # Check again: the author may have saved mid-run.
         for name, entry in entries + [(_entry_name(p.drawing), p) for p in pictures]:
             self.snapshot.note(entry.inputs)
-            # Check again: the author may have saved mid-run.
-            if not self.snapshot.why_outdated(entry.inputs):
+            if not now.why_changed(entry.inputs):
                 self.cache.put("script", script, name, entry)
 
 

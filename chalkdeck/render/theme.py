@@ -3,6 +3,7 @@
 import marshal
 import traceback
 from collections.abc import MutableMapping
+from functools import cached_property
 from typing import Any
 
 from jinja2 import (
@@ -55,8 +56,9 @@ class Theme(BaseLoader):
         extras = [name for name in self.own if "/" not in name and name not in _STYLES + _SCRIPTS]
         self.styles = [self._versioned(n) for n in _STYLES + extras if n.endswith(".css")]
         self.scripts = [self._versioned(n) for n in _SCRIPTS + extras if n.endswith(".js")]
-        cache.keep_names("course", "template", [*self.own, *self._built_in_templates()])
+        cache.keep_names("course", "template", [*self.own, *self._built_in_templates])
 
+    @cached_property
     def _built_in_templates(self) -> list[str]:
         files = [*_BUILT_IN.glob("*.html"), *_BUILT_IN.glob("blocks/*.html")]
         names = [file.relative_to(_BUILT_IN).as_posix() for file in files]
@@ -89,7 +91,7 @@ class Theme(BaseLoader):
         if name in self.own:
             filename = self.own[name]
             source = read_text(self.snapshot, filename, {})
-        elif name in self._built_in_templates():
+        elif name in self._built_in_templates:
             filename = _PREFIX + name.removeprefix(_PREFIX)
             source = (_BUILT_IN.parent / filename).read_text(encoding="utf-8")
         else:
@@ -130,7 +132,7 @@ class Theme(BaseLoader):
                     'there is no block "note": use "notes" for private speaker notes, '
                     'or "info" for a box on the slide'
                 )
-            templates = sorted({*self.own, *self._built_in_templates(), "blocks/notes.html"})
+            templates = sorted({*self.own, *self._built_in_templates, "blocks/notes.html"})
             known = [t[7:-5] for t in templates if t.startswith("blocks/") and t.endswith(".html")]
             raise Mistake(f'there is no block "{name}"{did_you_mean(name, known, list_all=True)}')
         return self.render(template, **context)
