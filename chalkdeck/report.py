@@ -10,7 +10,6 @@ _QUIET_SECONDS = 1.0 if sys.stdout.isatty() else 3.0
 
 class Report:
     def __init__(self, started: float | None = None) -> None:
-        self.problems: list[Problem] = []
         # By problem, the lessons that it stopped. Empty for one that concerns the whole course.
         self.stopped: dict[Problem, list[str]] = {}
         self.outcomes: list[str] = []  # What became of each lesson that has a problem.
@@ -44,13 +43,11 @@ class Report:
             self.say(line)
 
     def add(self, problem: Problem, *, lesson: str | None = None, fails: bool = True) -> None:
-        if problem not in self.stopped:
-            self.stopped[problem] = []
-            self.problems.append(problem)
+        stopped = self.stopped.setdefault(problem, [])
         if lesson is not None:
-            self.stopped[problem].append(lesson)
+            stopped.append(lesson)
         self.failed |= fails and not problem.warning
 
     def list_problems(self) -> None:
-        for line in (*self.problems, *self.outcomes):
+        for line in (*self.stopped, *self.outcomes):
             self.say(str(line), error=True)

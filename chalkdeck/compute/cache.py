@@ -27,11 +27,12 @@ class Cache:
         except sqlite3.DatabaseError:
             self._start_over()
         known = self.get("course", "", "stamp")
-        self.why_empty = "chalkdeck, a package or the course's path changed" if known else None
         self.is_new = known != self._stamp
-        if not self.is_new:
-            self.why_empty = None
-        else:
+        was_emptied = known and self.is_new
+        self.why_empty = (
+            "chalkdeck, a package or the course's path changed" if was_emptied else None
+        )
+        if self.is_new:
             self._run("DELETE FROM entries")
             self.put("course", "", "stamp", self._stamp)
 

@@ -42,6 +42,10 @@ def indentation(text: str) -> int:
     return len(text) - len(text.lstrip(" "))
 
 
+def without_closing_hashes(title: str) -> str:
+    return re.sub(r"(?:^| )#+$", "", title.strip()).strip()
+
+
 def without_leading_tabs(line: str) -> str:
     if "\t" not in line:
         return line

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from chalkdeck.course.blocks import NOTES, SOLUTION
-from chalkdeck.course.nesting import HEADING, Nesting
+from chalkdeck.course.nesting import HEADING, Nesting, without_closing_hashes
 from chalkdeck.course.pieces import BLOCK, END, TOKEN, Block, Comment, Line, Pieces
 from chalkdeck.problems import Mistake, Place, Problem, error_at
 
@@ -124,4 +124,4 @@ def _read_heading(slide: Slide, text: str, problems: list[Problem]) -> None:
             else:
                 message = f'unknown "{key}": a heading takes #id, .class and data-… attributes'
                 problems.append(Problem(slide.place, message))
-    slide.title = re.sub(r"(?:^| )#+$", "", text.strip()).strip()
+    slide.title = without_closing_hashes(text)

@@ -4,14 +4,14 @@ import re
 from typing import NamedTuple
 
 from chalkdeck.course.blocks import SOLUTION
-from chalkdeck.course.pieces import TOKEN, Block, Line, Pieces
+from chalkdeck.course.pieces import BLOCK, TOKEN, Block, Line, Pieces
 from chalkdeck.course.slides import Slide
 from chalkdeck.problems import Problem
 
 FOOTNOTE_MARK = re.compile(r"(?<!\\)\[\^([^\]\s]+)\]")
 _FOOTNOTE = re.compile(r" {0,3}\[\^([^\]\s]+)\]:\s*(.*)")
 _REFERENCE = re.compile(r""" {0,3}\[([^\[\]]+)\]:\s*(<[^>]*>|\S+)(?:\s+["'(](.*)["')])?\s*$""")
-_ENDS_FOOTNOTE = re.compile(r"[-*+>#|<\[\ufdd1]|\d+[.)] |\. \. \.")
+_ENDS_FOOTNOTE = re.compile(rf"[-*+>#|<\[{BLOCK}]|\d+[.)] |\. \. \.")
 
 
 class Footnote(NamedTuple):
@@ -62,4 +62,4 @@ class Definitions:
 
 def _is_prose(text: str) -> bool:
     """A reference cannot interrupt a paragraph."""
-    return bool(text.strip()) and not text.lstrip().startswith(("#", "\ufdd1"))
+    return bool(text.strip()) and not text.lstrip().startswith(("#", BLOCK))

@@ -15,6 +15,7 @@ from chalkdeck.course.nesting import (
     Container,
     Nesting,
     Step,
+    without_closing_hashes,
 )
 from chalkdeck.course.pieces import BLOCK, LOST_CELLS, TOKEN
 
@@ -104,7 +105,7 @@ class _Builder:
     def open_leaf(self, text: str) -> None:
         parent, token = self.open[-1], TOKEN.match(text.strip())
         if heading := HEADING.match(text):
-            title = re.sub(r"(?:^| )#+$", "", (heading[2] or "").strip()).strip()
+            title = without_closing_hashes(heading[2] or "")
             SubElement(parent, f"h{len(heading[1])}").text = title
         elif RULE.match(text):
             SubElement(parent, "hr")

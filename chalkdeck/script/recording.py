@@ -25,14 +25,12 @@ _LIBRARIES = tuple(
     for spelling in (os.path.abspath, os.path.realpath)
 )
 _SYSTEM = ("/proc/", "/sys/", "/dev/", "/etc/", "/usr/lib/", "/usr/share/fonts/")
+_STARTS_A_PROCESS = (
+    *("subprocess.Popen", "os.system", "os.posix_spawn", "os.spawn", "os.fork"),
+    *("_winapi.CreateProcess", "_posixsubprocess.fork_exec"),
+)
 _UNSEEN = {
-    **dict.fromkeys(
-        ("subprocess.Popen", "os.system", "os.posix_spawn", "os.spawn", "os.fork"),
-        "starts another process",
-    ),
-    **dict.fromkeys(
-        ("_winapi.CreateProcess", "_posixsubprocess.fork_exec"), "starts another process"
-    ),
+    **dict.fromkeys(_STARTS_A_PROCESS, "starts another process"),
     "socket.connect": "uses the network",
 }
 
@@ -55,6 +53,11 @@ def _library_is_loading() -> bool:
             return frame.f_code.co_filename != "<string>"
         frame = frame.f_back
     return False
+
+
+def _altered_by_writing(subject: str) -> list[Fact]:
+    folder = os.path.dirname(subject) or "."
+    return [("exists", subject, ""), ("file", subject, ""), ("list", folder, "")]
 
 
 class Recorder:
@@ -124,8 +127,7 @@ class Recorder:
     def wrote(self, path: object) -> None:
         if (subject := self._tracked(path)) and subject not in self._written:
             self._written.add(subject)
-            folder = os.path.dirname(subject) or "."
-            for fact in (("file", subject, ""), ("exists", subject, ""), ("list", folder, "")):
+            for fact in _altered_by_writing(subject):
                 self.announce(fact, None)
 
     def declare(self, paths: Iterable[str | Path]) -> None:
@@ -141,10 +143,9 @@ class Recorder:
         found = dict(self._inputs)
         with self.paused():
             for subject in sorted(self._written):
-                folder = os.path.dirname(subject) or "."
-                changed: list[Fact] = [("file", subject, ""), ("list", folder, "")]
-                for fact in (("exists", subject, ""), *(f for f in changed if f in found)):
-                    found[fact] = self._snapshot.look(fact)
+                for fact in _altered_by_writing(subject):
+                    if fact[0] == "exists" or fact in found:
+                        found[fact] = self._snapshot.look(fact)
         if not self._declared and (doubt := self._unseen or native.doubt(self.direct_imports)):
             reason = f"it {doubt}, whose reads cannot be seen; list its inputs with depends_on()"
             merge(found, {("always", reason, ""): ""})
