@@ -87,7 +87,20 @@ def work(job: jobs.Job, results: "Connection", name: str, pipes: "list[Connectio
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(line_buffering=True)  # What it printed before a hang is a clue.
         _show_stack_on_request(stack)
+    _end_with_the_builder()
     jobs.work(job, results)
+
+
+def _end_with_the_builder() -> None:
+    if sys.platform != "win32":
+        import fcntl
+        from multiprocessing import parent_process
+
+        os.setsid()  # So that cancelling ends whatever the script started too.
+        if builder := parent_process():
+            # Even if the builder is killed: its pipe closes, and the signal ends this group.
+            fcntl.fcntl(builder.sentinel, fcntl.F_SETOWN, -os.getpid())
+            fcntl.fcntl(builder.sentinel, fcntl.F_SETFL, os.O_ASYNC)
 
 
 def _show_stack_on_request(pipe: int) -> None:

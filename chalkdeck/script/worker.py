@@ -9,7 +9,7 @@ import sys
 import threading
 from contextlib import suppress
 from importlib.util import module_from_spec
-from multiprocessing import Pipe, parent_process
+from multiprocessing import Pipe
 from multiprocessing.connection import Connection, wait
 from pathlib import Path
 from types import ModuleType
@@ -43,22 +43,10 @@ _COURSE_STYLE = f"{TEMPLATES}/plot.mplstyle"
 
 
 def carry_out(job: Job, connection: Connection) -> None:
-    _end_with_the_builder()
     os.chdir(job.root)
     worker = _Worker(job, connection)
     worker.send(Remaining(worker.run()))
     _leave()
-
-
-def _end_with_the_builder() -> None:
-    if sys.platform != "win32":
-        import fcntl
-
-        os.setsid()  # So that cancelling ends whatever the script started too.
-        if builder := parent_process():
-            # Even if the builder is killed: its pipe closes, and the signal ends this group.
-            fcntl.fcntl(builder.sentinel, fcntl.F_SETOWN, -os.getpid())
-            fcntl.fcntl(builder.sentinel, fcntl.F_SETFL, os.O_ASYNC)
 
 
 def _flush_files() -> None:
