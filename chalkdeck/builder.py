@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from chalkdeck.course.folder import CONTENT, FIGURES, TEMPLATES, require_course
-from chalkdeck.inputs import Snapshot, installation
+from chalkdeck.inputs import Fact, Snapshot, installation
 from chalkdeck.pipeline import Build
 from chalkdeck.problems import CourseError, Place, Problem
 from chalkdeck.publish.site import LIST, PUBLIC
@@ -71,7 +71,7 @@ class Builder:
             require_course(self.root)
             with ExitStack() as finishing:
                 Build(self, report, finishing).run()
-            self.snapshot.observe(("exists", f"{PUBLIC}/{LIST}", ""))  # The preview restores it.
+            self.snapshot.observe(Fact("exists", f"{PUBLIC}/{LIST}"))  # The preview restores it.
         except CourseError as error:
             for problem in error.problems:
                 report.add(problem)

@@ -10,12 +10,20 @@ import sys
 import time
 from hashlib import sha256
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 Kind = Literal["file", "head", "exists", "link", "list", "code", "env", "date", "always"]
-# Kind, subject, and for "code" the part of the script (see outline.py).
-Fact = tuple[Kind, str, str]
-Inputs = dict[Fact, str]
+
+
+class Fact(NamedTuple):
+    """One thing about the world that a result may depend on, such as a file's content."""
+
+    kind: Kind
+    subject: str = ""  # A path, a variable's name, or for "always" the reason.
+    part: str = ""  # For "code", the part of the script (see outline.py).
+
+
+Inputs = dict[Fact, str]  # The digest that each fact had when it was read.
 # By path: the file's digest, and the digest of each part.
 Outlines = dict[str, tuple[str, dict[str, str]]]
 
@@ -58,7 +66,7 @@ def file_digest(path: str | Path, settled: Settled = _settled) -> str:
 def merge(inputs: Inputs, more: Inputs) -> None:
     for fact, seen in more.items():
         if inputs.setdefault(fact, seen) != seen:
-            inputs["always", f"{fact[1]} changed during the last build", ""] = ""
+            inputs[Fact("always", f"{fact.subject} changed during the last build")] = ""
 
 
 def part_digests(source: bytes) -> dict[str, str]:
@@ -121,7 +129,7 @@ class Snapshot:
                 return "never the same"
 
     def parts(self, path: str) -> dict[str, str]:
-        current = self.observe(("file", path, ""))
+        current = self.observe(Fact("file", path))
         if self.outlines.get(path, ("",))[0] != current:
             try:
                 source = (self.root / path).read_bytes()
@@ -132,7 +140,7 @@ class Snapshot:
 
     @property
     def has_unseen_reads(self) -> bool:
-        return any(fact[0] == "always" for fact in self.seen)
+        return any(fact.kind == "always" for fact in self.seen)
 
     def why_stale(self, inputs: Inputs) -> str | None:
         for fact, before in inputs.items():
@@ -142,7 +150,7 @@ class Snapshot:
 
     def why_changed(self, inputs: Inputs) -> str | None:
         """As `why_stale`, for the facts that can be looked up."""
-        return self.why_stale({f: d for f, d in inputs.items() if f[0] != "always"})
+        return self.why_stale({f: d for f, d in inputs.items() if f.kind != "always"})
 
     def why_outdated(self, inputs: Inputs) -> str | None:
         """What has changed since these inputs were read, looking afresh."""
@@ -150,7 +158,7 @@ class Snapshot:
 
     def read(self, path: str, inputs: Inputs) -> bytes:
         """The file's bytes, which join `inputs`, as does its absence."""
-        fact: Fact = ("file", path, "")
+        fact = Fact("file", path)
         try:
             if not stat.S_ISREG(os.stat(self.root / path).st_mode):  # A pipe would never end.
                 raise OSError(errno.EINVAL, "it is not an ordinary file")
@@ -163,18 +171,18 @@ class Snapshot:
         return data
 
     def is_file(self, path: str, inputs: Inputs) -> bool:
-        fact: Fact = ("exists", path, "")
+        fact = Fact("exists", path)
         return inputs.setdefault(fact, self.observe(fact)) == FILE
 
     def leads_out(self, path: str, inputs: Inputs) -> bool:
         """Whether a link on the way to the file leaves the course."""
-        fact: Fact = ("link", path, "")
+        fact = Fact("link", path)
         return inputs.setdefault(fact, self.observe(fact)) == OUTSIDE
 
     def names(self, folder: str) -> list[str]:
         """What a folder holds. The names of folders end in a slash."""
         entries = _entries(self.root / folder)
-        self.seen.setdefault(("list", folder, ""), _listing_digest(entries))
+        self.seen.setdefault(Fact("list", folder), _listing_digest(entries))
         return entries or []
 
     def files_under(

@@ -27,8 +27,8 @@ if TYPE_CHECKING:
 
 
 def _figures_edited(inputs: Inputs, snapshot: Snapshot) -> int:
-    code = [fact for fact in inputs if fact[0] == "code"]
-    edited = {fact[1:] for fact in code if snapshot.observe(fact) != inputs[fact]}
+    code = [fact for fact in inputs if fact.kind == "code"]
+    edited = {(fact.subject, fact.part) for fact in code if snapshot.observe(fact) != inputs[fact]}
     return sum(bool(name and edited & {(script, name), (script, "")}) for _, script, name in code)
 
 

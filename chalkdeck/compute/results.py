@@ -197,7 +197,7 @@ class Results:
         if not isinstance(values, Values):
             return
         # At a first run too, so that the author learns why it will not be cached.
-        reason = next((fact[1] for fact in values.inputs if fact[0] == "always"), run.reason)
+        reason = next((fact.subject for fact in values.inputs if fact.kind == "always"), run.reason)
         drew = ", ".join(sorted({picture.drawing.figure for picture in pictures}))
         what = script if run.job.session else run.job.path
         self.report.say(f"ran {what}{f', drew {drew}' * bool(drew)}: {reason}")

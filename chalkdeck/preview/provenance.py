@@ -26,10 +26,12 @@ def numbers_on(builder: Builder, lesson: str, slide: str) -> list[dict[str, Any]
             line = line_of(builder.root / script_path(script), name)
             lines.append(f"{name} is computed at {script_path(script)}:{line}")
         files = {
-            file: None
+            fact.subject: None
             for script, _ in use.names
-            for (kind, file, _), seen in (read[script].inputs.items() if read[script] else ())
-            if kind == "file" and seen != MISSING and not file.endswith((".py", ".mplstyle"))
+            for fact, seen in (read[script].inputs.items() if read[script] else ())
+            if fact.kind == "file"
+            and seen != MISSING
+            and not fact.subject.endswith((".py", ".mplstyle"))
         }
         if files:
             lines.append(f"the script reads {', '.join(list(files)[:5])}")

@@ -67,9 +67,10 @@ class Watcher:
     def wait_for_save_to_end(self) -> None:
         """An editor may move a file away, or empty it, before it writes the new one."""
         deadline = time.monotonic() + _LONGEST_SAVE_SECONDS
-        for (kind, path, _), seen in self.builder.snapshot.seen.items():
-            if kind == "file" and seen not in _NO_CONTENT:
-                while not _size(f"{self.builder.root}/{path}") and time.monotonic() < deadline:
+        for fact, seen in self.builder.snapshot.seen.items():
+            if fact.kind == "file" and seen not in _NO_CONTENT:
+                path = f"{self.builder.root}/{fact.subject}"
+                while not _size(path) and time.monotonic() < deadline:
                     time.sleep(0.002)
 
 

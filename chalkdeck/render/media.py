@@ -105,7 +105,7 @@ class Media:
             return None
         # An edit to that lesson's text should not build this one again.
         snapshot = self.sources.snapshot
-        head: Fact = ("head", path, "")
+        head = Fact("head", path)
         self.lesson.inputs[head] = snapshot.observe(head)
         with suppress(CourseError):
             return read_lesson(snapshot, path, self.lesson.course, {}, self.sources.memo).settings
@@ -121,7 +121,7 @@ class Media:
         snapshot = self.sources.snapshot
         try:
             if (snapshot.root / path).stat().st_size > MAX_BYTES:
-                snapshot.observe(("file", path, ""))
+                snapshot.observe(Fact("file", path))
                 raise Mistake(f"{path} is over the limit of 100 MB")
             return snapshot.read(path, self.lesson.inputs)
         except OSError as error:

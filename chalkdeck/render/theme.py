@@ -21,7 +21,7 @@ from chalkdeck.compute.cache import Cache
 from chalkdeck.course.folder import TEMPLATES, refuse_outside
 from chalkdeck.course.lesson import read_text
 from chalkdeck.course.spans import without_comments
-from chalkdeck.inputs import ENGINE, Inputs, Snapshot, digest
+from chalkdeck.inputs import ENGINE, Fact, Inputs, Snapshot, digest
 from chalkdeck.problems import CourseError, Mistake, Place, did_you_mean, error_at
 from chalkdeck.render import asset_lists
 from chalkdeck.render.derivations import formula_lines
@@ -52,9 +52,9 @@ class Theme(BaseLoader):
         self.inputs: Inputs = {
             fact: seen
             for fact, seen in snapshot.seen.items()
-            if fact[0] == "list" and fact[1].partition("/")[0] == TEMPLATES
+            if fact.kind == "list" and fact.subject.partition("/")[0] == TEMPLATES
         }
-        self.inputs |= {("file", p, ""): snapshot.observe(("file", p, "")) for p in paths}
+        self.inputs |= {Fact("file", p): snapshot.observe(Fact("file", p)) for p in paths}
         for path in paths:
             try:
                 if not path.endswith(".mplstyle"):  # It is never published.

@@ -9,7 +9,7 @@ from types import CodeType, ModuleType
 
 from chalkdeck import outline
 from chalkdeck.course.folder import FIGURES, MODULES_IN_USE, script_path
-from chalkdeck.inputs import digest
+from chalkdeck.inputs import Fact, digest
 from chalkdeck.problems import Mistake
 from chalkdeck.script.recording import Recorder, is_library
 
@@ -85,10 +85,10 @@ class CourseLoader(SourceFileLoader):
             try:
                 tree = outline.parse(source, self.path)
             except (SyntaxError, ValueError):
-                self.recorder.note(("file", self.subject, ""), digest(source))
+                self.recorder.note(Fact("file", self.subject), digest(source))
                 raise
         # Any edit outdates a run in progress, which may be about to draw from this code.
-        self.recorder.announce(("file", self.subject, ""), digest(source))
+        self.recorder.announce(Fact("file", self.subject), digest(source))
         for part, text in outline.parts(source, tree).items():
             self.digests[part] = digest(text.encode())
         self.uses(outline.SHARED)
@@ -110,7 +110,7 @@ class CourseLoader(SourceFileLoader):
         return compile(tree, self.path, "exec", dont_inherit=True)
 
     def uses(self, part: str) -> None:
-        self.recorder.note(("code", self.subject, part), self.digests[part])
+        self.recorder.note(Fact("code", self.subject, part), self.digests[part])
 
 
 def note_needs(tree: ast.Module, recorder: Recorder) -> set[str]:
@@ -118,7 +118,7 @@ def note_needs(tree: ast.Module, recorder: Recorder) -> set[str]:
     imported = []
     for node in ast.walk(tree):
         if isinstance(node, ast.Attribute) and node.attr in _ASKS_THE_DATE:
-            recorder.note(("date", "", ""))
+            recorder.note(Fact("date"))
         elif isinstance(node, ast.Import):
             imported += [alias.name for alias in node.names]
         elif isinstance(node, ast.ImportFrom) and not node.level:

@@ -33,7 +33,7 @@ def run_packed(session: Session, finder: CourseFinder) -> tuple[list[list[Output
             else decode_source(Path(path).read_bytes())
             for path in paths
         }
-        inputs = {fact[1] for fact in recorder.inputs() if fact[0] == "file"}
+        inputs = {fact.subject for fact in recorder.inputs() if fact.kind == "file"}
         opened = (reads.opened & inputs) - modules.keys()
         files = {path: Path(path).read_bytes() for path in sorted(opened) if os.path.isfile(path)}
     for path in filter(os.path.isabs, [*files, *modules]):

@@ -57,7 +57,7 @@ def _library_is_loading() -> bool:
 
 def _altered_by_writing(subject: str) -> list[Fact]:
     folder = os.path.dirname(subject) or "."
-    return [("exists", subject, ""), ("file", subject, ""), ("list", folder, "")]
+    return [Fact("exists", subject), Fact("file", subject), Fact("list", folder)]
 
 
 class Recorder:
@@ -87,7 +87,7 @@ class Recorder:
         before = set(self._inputs)
         yield
         for fact in self._inputs.keys() - before:
-            if fact[0] == "code" and fact[2]:
+            if fact.kind == "code" and fact.part:
                 del self._inputs[fact]
 
     def subject(self, path: str) -> str:
@@ -97,9 +97,9 @@ class Recorder:
 
     def note(self, fact: Fact, digest: str | None = None) -> None:
         """Hashes before the read: if the author saves in between, the result is stale."""
-        if fact[1] in self._appended:
-            self.wrote(fact[1])
-        if fact not in self._inputs and (fact[0] == "list" or fact[1] not in self._written):
+        if fact.subject in self._appended:
+            self.wrote(fact.subject)
+        if fact not in self._inputs and (fact.kind == "list" or fact.subject not in self._written):
             with self.paused():
                 self._inputs[fact] = digest or self._snapshot.look(fact)
                 self.announce(fact, self._inputs[fact])
@@ -122,7 +122,7 @@ class Recorder:
 
     def saw(self, kind: Kind, path: object) -> None:
         if subject := self.tracked(path):
-            self.note((kind, subject, ""))
+            self.note(Fact(kind, subject))
 
     def wrote(self, path: object) -> None:
         if (subject := self.tracked(path)) and subject not in self._written:
@@ -144,11 +144,11 @@ class Recorder:
         with self.paused():
             for subject in sorted(self._written):
                 for fact in _altered_by_writing(subject):
-                    if fact[0] == "exists" or fact in found:
+                    if fact.kind == "exists" or fact in found:
                         found[fact] = self._snapshot.look(fact)
         if not self._declared and (doubt := self._unseen or native.doubt(self.direct_imports)):
             reason = f"it {doubt}, whose reads cannot be seen; list its inputs with depends_on()"
-            merge(found, {("always", reason, ""): ""})
+            merge(found, {Fact("always", reason): ""})
         return found
 
     def start(self) -> None:
@@ -171,7 +171,7 @@ class Recorder:
                 self.wrote(path)
             elif flags & os.O_APPEND and (subject := self.tracked(path)):
                 self._appended.add(subject)
-                if self._inputs.keys() & {("file", subject, ""), ("exists", subject, "")}:
+                if self._inputs.keys() & {Fact("file", subject), Fact("exists", subject)}:
                     self.wrote(path)
         elif event in ("os.listdir", "os.scandir"):
             self.saw("list", "." if arguments[0] is None else arguments[0])
@@ -184,9 +184,9 @@ class Recorder:
         elif event == "sqlite3.connect":
             database = os.fsdecode(arguments[0]).removeprefix("file:").partition("?")[0]
             for subject in filter(None, map(self.tracked, (database, f"{database}-wal"))):
-                self.note(("file", subject, ""))
+                self.note(Fact("file", subject))
                 # SQLite's writes cannot be seen, so a change must not cancel this run.
-                self.announce(("file", subject, ""), None)
+                self.announce(Fact("file", subject), None)
         elif event in _UNSEEN and not getattr(self._thread, "paused", False):
             self._unseen = self._unseen or (None if _library_is_loading() else _UNSEEN[event])
 
@@ -218,7 +218,7 @@ class Recorder:
             while frame and frame.f_code.co_name in ("get", "getenv", "__contains__"):
                 frame = frame.f_back
             if frame and isinstance(name, str) and not is_library(frame.f_code.co_filename):
-                self.note(("env", name, ""))
+                self.note(Fact("env", name))
             return original(environment, name)
 
         type(os.environ).__getitem__ = watched  # type: ignore[method-assign]
