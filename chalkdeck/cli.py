@@ -72,8 +72,10 @@ def build(arguments: argparse.Namespace) -> int:
         report.say(f"Built in {report.seconds:.2f} s." if report.rebuilt else "Nothing changed.")
     for site, purpose in ((PRESENTER, "to teach (S shows your notes)"), (PUBLIC, "for students")):
         if decks := report.decks.get(site):
-            page = arguments.course.joinpath(site, *decks[: len(decks) == 1], MAIN)
-            report.say(f"Open {page} {purpose}.")
+            folder = arguments.course / site
+            if len(decks) == 1:
+                folder /= decks[0]
+            report.say(f"Open {folder / MAIN} {purpose}.")
     return int(report.failed)
 
 
@@ -142,9 +144,10 @@ def run(argv: list[str] | None = None) -> NoReturn:
     if sys.getfilesystemencoding() != "utf-8":
         # Under such a locale Python could not even open größe.png.
         os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
-    for name in ("SIGTERM", "SIGHUP"):  # Like Ctrl-C, these must end the workers too.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # Into a pipe, Windows would write its code page.
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    for name in ("SIGTERM", "SIGHUP", "SIGBREAK"):  # Like Ctrl-C, these must end the workers too.
         if hasattr(signal, name):
             signal.signal(getattr(signal, name), signal.default_int_handler)
     gc.set_threshold(200_000)  # The default spends a tenth of a quick build in the collector.

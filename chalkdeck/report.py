@@ -3,6 +3,7 @@
 import os
 import sys
 import time
+from _thread import allocate_lock  # Importing threading would slow a build with nothing to do.
 from typing import TextIO
 
 from chalkdeck.problems import Problem
@@ -10,11 +11,34 @@ from chalkdeck.problems import Problem
 _QUIET_SECONDS = 1.0 if sys.stdout.isatty() else 3.0
 
 
-def _show(text: str, stream: TextIO) -> None:
+def _write(text: str, stream: TextIO) -> None:
     try:
         print(text, end="", file=stream, flush=True)
     except OSError:  # As in `chalkdeck build | head`: nobody is reading, but the build goes on.
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+class _Terminal:
+    """Its last line may be a status, which whatever is shown next replaces."""
+
+    def __init__(self) -> None:
+        self._has_status = False
+        self._lock = allocate_lock()  # What scripts print comes from other threads.
+
+    def show(self, text: str, stream: TextIO) -> None:
+        with self._lock:
+            if self._has_status:
+                _write("\r" + " " * 79 + "\r", sys.stdout)
+                self._has_status = False
+            _write(text, stream)
+
+    def show_status(self, line: str) -> None:
+        with self._lock:
+            _write(f"\r{line:<79.79}", sys.stdout)
+            self._has_status = True
+
+
+terminal = _Terminal()
 
 
 class Report:
@@ -26,7 +50,6 @@ class Report:
         self.failed = self.rebuilt = False
         self._last_line = time.monotonic()
         self.started = started or self._last_line
-        self._status_shown = False
 
     @property
     def seconds(self) -> float:
@@ -38,10 +61,7 @@ class Report:
         return {lesson for lessons in self.stopped.values() for lesson in lessons}
 
     def say(self, line: str, *, error: bool = False) -> None:
-        if self._status_shown:
-            _show("\r" + " " * 79 + "\r", sys.stdout)
-            self._status_shown = False
-        _show(f"{line}\n", sys.stderr if error else sys.stdout)
+        terminal.show(f"{line}\n", sys.stderr if error else sys.stdout)
         self._last_line = time.monotonic()
 
     def waiting(self, status: str) -> None:
@@ -51,8 +71,7 @@ class Report:
             return
         line = f"  {self.seconds:.0f} s: {status}"
         if sys.stdout.isatty():
-            _show(f"\r{line:<79.79}", sys.stdout)
-            self._status_shown = True
+            terminal.show_status(line)
         elif quiet > self.seconds / 4:
             self.say(line)
 
@@ -68,4 +87,6 @@ class Report:
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number or 'no'} {noun}{'s' * (number != 1)}"
+    if number == 1:
+        return f"1 {noun}"
+    return f"{number or 'no'} {noun}s"

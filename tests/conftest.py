@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 from playwright.sync_api import sync_playwright
 
@@ -10,9 +12,9 @@ def course(tmp_path):
     return Course(tmp_path / "my course")
 
 
-@pytest.fixture(params=["fork", "spawn"])
+@pytest.fixture(params=["fork", "spawn"] if sys.platform == "linux" else ["spawn"])
 def either_course(course, request):
-    """Under each way of starting workers. Outside Linux both spawn."""
+    """Under each way of starting workers that this system has."""
     course.environment["CHALKDECK_WORKERS"] = request.param
     return course
 

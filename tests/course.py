@@ -15,8 +15,10 @@ from PIL import Image
 
 REPOSITORY = Path(__file__).resolve().parent.parent
 COMMAND = [sys.executable, "-m", "chalkdeck"]
-# With bytecode on, as it is for authors: stale bytecode is one of the things tested.
-ENVIRONMENT = {k: v for k, v in os.environ.items() if k != "PYTHONDONTWRITEBYTECODE"}
+# As authors have it: with bytecode, which can be stale, and with the system's own encoding.
+ENVIRONMENT = {
+    k: v for k, v in os.environ.items() if k not in ("PYTHONDONTWRITEBYTECODE", "PYTHONUTF8")
+}
 SOURCES = ("content", "figures", "templates")
 
 
@@ -85,7 +87,7 @@ class Course:
         assert old in text
         return self.write(path, text.replace(old, new))
 
-    def start(self, *arguments, output=subprocess.PIPE):
+    def start(self, *arguments, output=subprocess.PIPE, **options):
         return subprocess.Popen(
             [*COMMAND, *arguments],
             cwd=self.root,
@@ -93,6 +95,7 @@ class Course:
             stdout=output,
             stderr=subprocess.STDOUT,
             encoding="utf-8",
+            **options,
         )
 
     def run(self, *arguments, status=0):

@@ -1,7 +1,6 @@
 """When a script, the disk or the build itself fails, the last good site stays whole."""
 
 import os
-import signal
 import subprocess
 import sys
 import tempfile
@@ -13,6 +12,14 @@ from bs4 import BeautifulSoup
 
 from tests.course import Course, eventually, has_ended, words
 from tests.serving import serving
+from tests.systems import (
+    KILLED,
+    OWN_TERMINAL,
+    WINDOWS,
+    needs_symlinks,
+    not_on_windows,
+    press_ctrl_c,
+)
 
 
 @pytest.fixture
@@ -43,14 +50,14 @@ def assert_nothing_runs(course):
 
 def build_after(course, code, status=1):
     """Builds in a Python that first runs `code`, to bring about a fault of the machine."""
-    program = f"import errno, os, resource, signal\n{code}\nfrom chalkdeck.cli import run\nrun()"
+    program = f"import os\n{code}\nfrom chalkdeck.cli import run\nrun()"
     done = subprocess.run(
         [sys.executable, "-c", program, "build"],
         cwd=course.root,
         env=course.environment | {"PYTHONDONTWRITEBYTECODE": "1"},
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
-        text=True,
+        encoding="utf-8",
         timeout=120,
     )
     assert "Traceback" not in done.stdout and done.returncode == status, done.stdout
@@ -58,13 +65,15 @@ def build_after(course, code, status=1):
 
 
 CHILD = "import os, subprocess, sys; subprocess.Popen([sys.executable, '-c', 'while 1: pass'])\n"
-FORK = "import os, time; os.fork() or time.sleep(999)\n"
+FORK = CHILD if WINDOWS else "import os, time; os.fork() or time.sleep(999)\n"
+SEGFAULT = "import ctypes; ctypes.c_int.from_address(8).value"
+WAS_KILLED = "ended Python abruptly" if WINDOWS else "was killed"
 # Each with the line and the start of its message.
 SCRIPTS = {
     "raises": ("x = 1\nraise ValueError('no')", "2: ValueError: no"),
     "exits": ("x = 1\nraise SystemExit", "2: the script stopped itself"),
-    "killed": (CHILD + "os.kill(os.getpid(), 9)", "1: this script was killed"),
-    "crashes": ("import ctypes\nctypes.string_at(0)", "2: this script crashed Python"),
+    "killed": (CHILD + "os.kill(os.getpid(), 9)", f"1: this script {WAS_KILLED}"),
+    "crashes": (f"x = 1\n{SEGFAULT}", "2: this script crashed Python"),
     "orphan": (FORK + "os._exit(1)", "1: this script ended Python"),
     "asks": ("x = 1\ninput('Name? ')", "2: a script cannot wait for input"),
     "reads": ("import sys\nsys.stdin.read()", "2: a script cannot wait for input"),
@@ -135,32 +144,36 @@ def test_a_build_whose_output_nobody_reads_still_ends_well(course):
 
 @pytest.mark.parametrize(
     ("how", "when"),
-    [(signal.SIGINT, "loading"), (signal.SIGINT, "running"), (signal.SIGKILL, "running")],
+    [
+        pytest.param("Ctrl-C", "loading", marks=not_on_windows("signals cannot be held back")),
+        ("Ctrl-C", "running"),
+        ("kill", "running"),
+    ],
 )
 def test_a_stopped_build_leaves_nothing_behind(course, good, temporary, how, when):
-    course.script(CHILD + "open('started', 'w')\nwhile True: pass")
-    with subprocess.Popen(
-        [sys.executable, "-m", "chalkdeck", "build"],
-        cwd=course.root,
-        env=course.environment,
-        stderr=subprocess.PIPE,
-        text=True,
-        process_group=0,
-    ) as build:
+    # The worker ignores SIGIO, as it does on macOS, and is where Python cannot interrupt it.
+    deaf = "import signal; signal.signal(getattr(signal, 'SIGIO', signal.SIGINT), signal.SIG_IGN)\n"
+    course.script(deaf + CHILD + "open('started', 'w')\nsum(range(10**15))")
+    with course.start("build", **OWN_TERMINAL) as build:
         if when == "loading":
             eventually(lambda: len(processes(course)) > 2)
         else:
             eventually((course.root / "started").exists)
-        # A terminal sends Ctrl-C to the whole group.
-        (os.killpg if how == signal.SIGINT else os.kill)(build.pid, how)
-        assert build.communicate(timeout=60)[1] == ""
-    assert build.returncode == (130 if how == signal.SIGINT else -9)
+            assert len(processes(course)) >= 3  # The builder, the worker and its child.
+        if how == "kill":
+            os.kill(build.pid, 9)
+        else:
+            press_ctrl_c(build)
+        output = build.communicate(timeout=60)[0]
+    assert [line for line in output.splitlines() if "running figures/s.py" not in line] == []
+    assert build.returncode == (KILLED if how == "kill" else 130)
     assert_nothing_runs(course)
     assert course.files() == good and list(temporary.iterdir()) == []
     course.script("x = 'new'").build()
     assert "<p>new" in course.html() and list(temporary.iterdir()) == []
 
 
+@not_on_windows("workers use no socket")
 def test_a_temporary_folder_that_cannot_hold_a_socket(course, tmp_path):
     (folder := tmp_path / ("long" * 30)).mkdir()
     course.environment["TMPDIR"] = str(folder)
@@ -171,7 +184,7 @@ def test_a_temporary_folder_that_cannot_hold_a_socket(course, tmp_path):
 AT_A_RENAME = """
 replace = os.replace
 def fail(source, target):
-    if str(target).endswith({target!r}):
+    if str(target).replace(os.sep, "/").endswith({target!r}):
         {fault}
     replace(source, target)
 os.replace = fail
@@ -183,7 +196,7 @@ os.replace = fail
 )
 def test_a_kill_while_files_are_written(course, good, target, shown):
     course.write("content/p.png", b"new").lesson("new ![](p.png)")
-    build_after(course, AT_A_RENAME.format(target=target, fault="os.kill(os.getpid(), 9)"), -9)
+    build_after(course, AT_A_RENAME.format(target=target, fault="os.kill(os.getpid(), 9)"), KILLED)
     course.lesson("{{ typo }}").fail()  # So that what was left cannot simply be built over.
     (slide,) = course.slides()
     assert words(slide.p) == shown
@@ -192,7 +205,7 @@ def test_a_kill_while_files_are_written(course, good, target, shown):
 
 
 @pytest.mark.parametrize(
-    ("stop", "status"), [("raise KeyboardInterrupt", 130), ("os.kill(os.getpid(), 9)", -9)]
+    ("stop", "status"), [("raise KeyboardInterrupt", 130), ("os.kill(os.getpid(), 9)", KILLED)]
 )
 def test_a_stop_between_the_pages_of_a_lesson(course, good, stop, status):
     course.write("content/p.png", b"new").lesson("new ![](p.png)")
@@ -208,10 +221,14 @@ def test_a_stop_between_the_pages_of_a_lesson(course, good, stop, status):
     assert course.files() == good
 
 
+needs_a_quota = not_on_windows("a process cannot be given a limit on the size of files")
+
+
 def room(size):
-    return f"resource.setrlimit(resource.RLIMIT_FSIZE, ({size}, {size}))"
+    return f"import resource; resource.setrlimit(resource.RLIMIT_FSIZE, ({size}, {size}))"
 
 
+@needs_a_quota
 def test_a_disk_that_fills_half_way_through_a_lesson(course, good):
     course.write("content/p.png", b"new").write("content/big.png", b"x" * 3_000_000)
     output = build_after(course.lesson("![](p.png) ![](big.png)"), room(2_000_000))
@@ -221,6 +238,7 @@ def test_a_disk_that_fills_half_way_through_a_lesson(course, good):
     assert len(course.slides()[0].select("img")) == 2
 
 
+@needs_a_quota
 def test_a_disk_with_no_room_for_the_site_or_the_cache(course, good):
     assert "cannot be written" in build_after(course.lesson("{{ s.x }} more"), room(0))
     assert course.files() == good
@@ -239,6 +257,7 @@ if os.geteuid() == 0:
 """
 
 
+@not_on_windows("chmod does not keep anyone from a folder, or from reading")
 @pytest.mark.parametrize(
     ("path", "mode", "message"),
     [
@@ -317,6 +336,7 @@ def link(course, path, target):
     (course.root / path).symlink_to(target)
 
 
+@needs_symlinks
 def test_nothing_outside_the_course_is_published(course):
     for name in ("p.png", "_p.md", "look.css"):
         course.write(f"../outside/{name}", "SECRET")
@@ -335,6 +355,7 @@ def test_nothing_outside_the_course_is_published(course):
     assert course.mentions("SECRET") == []
 
 
+@needs_symlinks
 def test_links_that_do_no_harm(course):
     course.write("../data/d.csv", "a\n7").write("../shared.md", "## Shared").write("art/p.png", "x")
     (course.root / "content").rename(course.root.parent / "synchronised")
@@ -350,6 +371,7 @@ def test_links_that_do_no_harm(course):
     assert len([path for path in course.files() if path.endswith("/index.html")]) == 5
 
 
+@not_on_windows("pipes are not in folders")
 def test_a_pipe_named_like_a_lesson(course):
     os.mkfifo(course.root / "content/a.md")
     assert "content/a.md: cannot be read: it is not an ordinary file" in course.fail()

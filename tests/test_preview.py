@@ -8,6 +8,7 @@ import pytest
 
 from tests.course import eventually, has_ended
 from tests.serving import serving
+from tests.systems import WINDOWS
 
 LESSON = "## One\n\nfirst\n\n## Two\n\n{{ s.x }} word\n\n. . .\n\nsecond\n\n. . .\n\nthird\n"
 
@@ -118,8 +119,10 @@ def test_only_built_files_are_served_and_only_to_this_machine(course):
             assert preview.get(path)[0] == 404
         assert preview.get("/_presenter/a/", Host="example.org")[0] == 403
         assert preview.get("/_preview", Origin="http://example.org")[0] == 403
-        sockets = psutil.Process(preview.process.pid).net_connections()
-        assert {s.laddr.ip for s in sockets if s.status == "LISTEN"} == {"127.0.0.1"}
+        # Wine does not say whose a socket is, and macOS shows only one's own.
+        sockets = (psutil if WINDOWS else psutil.Process(preview.process.pid)).net_connections()
+        listening = [s.laddr for s in sockets if s.status == "LISTEN"]
+        assert {ip for ip, port in listening if port == preview.port} == {"127.0.0.1"}
     assert course.mentions("_preview") == []
 
 
@@ -135,7 +138,8 @@ def test_a_busy_port(course):
         "import sqlite3\nd = sqlite3.connect('d.db')\n"
         "d.executescript('CREATE TABLE IF NOT EXISTS t (n); INSERT INTO t VALUES (1)')",
         "os.path.exists('log')\nprint(1, file=open('log', 'a'), flush=True)\nopen('log').read()",
-        "import multiprocessing\nmultiprocessing.get_context('forkserver').Pool(1).map(abs, [1])",
+        "import multiprocessing as m\nmethod = 'spawn' if os.name == 'nt' else 'forkserver'\n"
+        "m.get_context(method).Pool(1).map(abs, [1])",
     ],
 )
 def test_a_script_that_writes_files_does_not_keep_the_preview_building(course, code):

@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 from tests.course import words
+from tests.systems import needs_symlinks
 
 
 def test_a_withdrawn_lesson_vanishes_and_foreign_files_stay_without_the_cache(course):
@@ -37,6 +38,7 @@ def test_a_damaged_list_deletes_nothing_and_is_rewritten(course, listing):
     assert (course.root / "content/a.md").exists()
 
 
+@needs_symlinks
 def test_an_output_folder_that_overlaps_the_sources_is_refused(course):
     (course.root / "slides").symlink_to("content", target_is_directory=True)
     assert "overlaps content/" in course.lesson("## A").fail()

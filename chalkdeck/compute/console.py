@@ -10,24 +10,35 @@ from multiprocessing import Pipe
 from multiprocessing.connection import Connection, wait
 from pathlib import Path
 
+from chalkdeck.compute.output import RationedOutput
 from chalkdeck.problems import Place
-from chalkdeck.script.streams import Rationed
 
 _PIPE_BYTES = 1 << 20  # No pipe holds more.
 _ANSWER_SECONDS, _PAUSE_SECONDS = 1.0, 0.1
 _FRAME = re.compile(r'File "(.*)", line (\d+) in')
-_ESCAPE = re.compile(r"\\(?:x[0-9a-f]{2}|u[0-9a-f]{4}|U[0-9a-f]{8})")
+# How faulthandler writes a letter beyond ASCII. C:\x64 has none.
+_ESCAPE = re.compile(r"\\(?:x[89a-f][0-9a-f]|u[0-9a-f]{4}|U[0-9a-f]{8})")
+
+if sys.platform == "win32":
+    from chalkdeck.compute.windows import byte_pipe, read
+else:
+    from os import read
+
+    def byte_pipe(size: int) -> tuple[Connection, Connection]:
+        return Pipe(duplex=False)
 
 
 class Console:
     def __init__(self, root: str, script: str) -> None:
         self._root = root
-        pipes = [Pipe(duplex=False) for _ in range(3)] if sys.platform != "win32" else []
+        pipes = [byte_pipe(_PIPE_BYTES) for _ in range(3)]
         self.writers = [writer for _, writer in pipes]
         self._readers = [reader for reader, _ in pipes]
-        self._shown = dict(
-            zip(self._readers, (Rationed(1, script), Rationed(2, script)), strict=False)
-        )
+        output, errors, _ = self._readers
+        self._shown = {
+            output: RationedOutput(sys.stdout, script),
+            errors: RationedOutput(sys.stderr, script),
+        }
         self._stack = ""
         self._processes: list[int] = []  # The worker and its forks, oldest first.
 
@@ -39,7 +50,7 @@ class Console:
         return results in ready
 
     def _read(self, reader: Connection) -> None:
-        data = os.read(reader.fileno(), _PIPE_BYTES)
+        data = read(reader.fileno(), _PIPE_BYTES)
         if not data:
             self._readers.remove(reader)
             reader.close()
@@ -56,7 +67,7 @@ class Console:
 
         deadline = time.monotonic() + 2 * _ANSWER_SECONDS
         for reader in set(self._readers) - self._shown.keys():
-            while not reader.closed and time.monotonic() < deadline and reader.poll(patience):
+            while not reader.closed and time.monotonic() < deadline and wait([reader], patience):
                 self._read(reader)
                 patience = _PAUSE_SECONDS
         places = []
@@ -72,7 +83,9 @@ class Console:
 
     def where_it_is(self) -> Place | None:
         """Asks each process in turn, as their answers would mingle."""
-        for process in self._processes[:] if sys.platform != "win32" else ():
+        if sys.platform == "win32":  # There the worker tells unasked, at the time limit.
+            return next(iter(self._read_stack(_ANSWER_SECONDS)), None)
+        for process in self._processes[:]:
             with suppress(OSError):
                 if os.getpgid(process) == self._processes[0]:  # Its number may have been reused.
                     self._stack = ""
@@ -87,7 +100,7 @@ class Console:
             stream.end_line()
 
     def close(self) -> None:
-        for reader in [reader for reader in self._readers if reader.poll()]:
+        for reader in [reader for reader in self._readers if wait([reader], 0)]:
             self._read(reader)
         self.after_result()
         for pipe in self._readers + self.writers:

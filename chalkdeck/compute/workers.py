@@ -1,15 +1,14 @@
 """Worker processes: starting them, collecting what they send, and ending them."""
 
 import os
-import signal
 import sys
 import threading
 import time
 from collections import deque
-from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, suppress
 from typing import TYPE_CHECKING, Any
 
+from chalkdeck.compute import lifetime
 from chalkdeck.course.settings import DEFAULTS
 from chalkdeck.inputs import ENGINE, Fact, Inputs
 from chalkdeck.problems import Place, Problem
@@ -33,6 +32,7 @@ _ENVIRONMENT = {
     **{f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL", "NUMEXPR")},
     "VECLIB_MAXIMUM_THREADS": "1",
     "PYTHONUTF8": "1",
+    "PYTHONIOENCODING": "utf-8",
     "PYTHONSAFEPATH": "1",
     "MPLBACKEND": "svg",
     "MATPLOTLIBRC": str(ENGINE / "theme/plot.mplstyle"),
@@ -98,7 +98,7 @@ class Workers:
         with self.changed:
             run.cancelled = True
             self.runs.remove(run)
-            _kill(run.process)
+            lifetime.kill(run.process)
 
     def close(self) -> None:
         for run in list(self.runs):
@@ -130,21 +130,21 @@ class Workers:
         # While scripts queue, they keep the cores busy. The last ones spread their figures out.
         share = 1 if self._queue else min(CORES, max(2, 2 * CORES // self._busy))
         job = run.job._replace(drawings=drawings, forks=share if self._forks else 0)
-        name = job.path
         reader, writer = self._context.Pipe(duplex=False)
-        with reader, closing(Console(job.root, name)) as console:
-            arguments = job, writer, name, console.writers
+        with reader, closing(Console(job.root, job.path)) as console:
+            arguments = job, writer, console.writers, self.time_limit
             process = self._context.Process(target=streams.work, args=arguments)
-            with writer, _deaf_to_stop_signals():
+            with writer, lifetime.deaf_to_stop_signals():
                 process.start()
             for pipe in console.writers:
                 pipe.close()
             with self.changed:
                 run.process = process
                 if run.cancelled:
-                    _kill(process)
+                    lifetime.kill(process)
             try:
-                return self._follow(run, process, reader, console)
+                with lifetime.tied_to_the_builder(process):
+                    return self._follow(run, process, reader, console)
             finally:
                 with self.changed:
                     run.process = None
@@ -158,7 +158,7 @@ class Workers:
             while True:
                 if console.wait_for(reader, _LOOK_SECONDS):
                     if isinstance(message := reader.recv(), Remaining):
-                        _end_group(process, signal.SIGTERM)  # Such as a pool that was left open.
+                        lifetime.end_children(process)  # Such as a pool that was left open.
                         return message.drawings
                     if not isinstance(message, Read):
                         console.after_result()
@@ -171,14 +171,15 @@ class Workers:
                 limit = self.time_limit if has_begun else max(self.time_limit, DEFAULTS.time_limit)
                 if time.monotonic() - since > limit:
                     place = console.where_it_is()
-                    _kill(process)
+                    lifetime.kill(process)
+                    stopped = "stopped here" if place else "stopped"
                     fate = (
-                        f"was stopped{' here' * bool(place)} at the time limit of {limit:g} s; "
+                        f"was {stopped} at the time limit of {limit:g} s; "
                         f'to allow more, put "time_limit: {limit * 5:g}" in content/course.yml'
                     )
                     return self._blame(run, fate, place)
         process.join(5)
-        _kill(process)
+        lifetime.kill(process)
         place = None if run.cancelled else console.where_it_crashed()
         return self._blame(run, jobs.how_it_died(process.exitcode), place)
 
@@ -213,24 +214,6 @@ class Workers:
         return left[1:]
 
 
-@contextmanager
-def _deaf_to_stop_signals() -> Iterator[None]:
-    """For starting a process. It ends with the builder; Ctrl-C would only add its traceback."""
-    if sys.platform == "win32":
-        yield
-        return
-    from multiprocessing import resource_tracker
-
-    from chalkdeck.script.streams import STOP_SIGNALS
-
-    resource_tracker.ensure_running()  # Starting it unblocks the signals.
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
-
-
 def _start_fork_server() -> bool:
     from multiprocessing import forkserver, util
 
@@ -239,7 +222,7 @@ def _start_fork_server() -> bool:
     forkserver.set_forkserver_preload(["chalkdeck.script.preload"])
     folder = ""
     try:
-        with _deaf_to_stop_signals():
+        with lifetime.deaf_to_stop_signals():
             folder = os.environ[SOCKETS_VARIABLE] = util.get_temp_dir()
             forkserver.ensure_running()
     except OSError:  # The temporary folder is full, or its path is too long for a socket.
@@ -247,16 +230,3 @@ def _start_fork_server() -> bool:
             os.rmdir(folder)
         return False
     return True
-
-
-def _kill(process: "BaseProcess | None") -> None:
-    if process is not None and process.pid is not None:
-        with suppress(OSError):
-            process.kill()
-        _end_group(process, getattr(signal, "SIGKILL", signal.SIGTERM))
-
-
-def _end_group(process: "BaseProcess", how: int) -> None:
-    if sys.platform != "win32" and process.pid is not None:
-        with suppress(OSError):
-            os.killpg(process.pid, how)

@@ -151,4 +151,6 @@ def how_it_died(exit_code: int | None) -> str:
         return "was killed (signal 9), as happens when memory runs out"
     if exit_code is not None and exit_code < 0:
         return f"crashed Python (signal {-exit_code})"
+    if exit_code is not None and exit_code >= 0xC0000000:  # An exception of Windows.
+        return f"crashed Python (exception {exit_code:#x})"
     return f"ended Python abruptly (exit status {exit_code})"

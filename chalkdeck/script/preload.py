@@ -9,7 +9,7 @@ from importlib import import_module
 from chalkdeck.script.jobs import PLAIN, PLOTS, PRELOAD_VARIABLE, WARM, Drawing
 from chalkdeck.script.streams import SOCKETS_VARIABLE
 
-_MODULES = {PLAIN: ["fcntl", "multiprocessing.popen_forkserver", "chalkdeck.script.worker"]}
+_MODULES = {PLAIN: ["multiprocessing.popen_forkserver", "chalkdeck.script.worker"]}
 _MODULES[PLOTS] = [*_MODULES[PLAIN], "chalkdeck.script.plotting"]
 _MODULES[WARM] = [*_MODULES[PLOTS], "chalkdeck.script.data_files", "chalkdeck.yaml_files"]
 

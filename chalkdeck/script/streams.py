@@ -1,4 +1,4 @@
-"""A worker's standard streams: no input, and output that cannot flood the terminal."""
+"""Where a worker starts: it has no input, and its output and its stack go to the builder."""
 
 import faulthandler
 import io
@@ -6,7 +6,7 @@ import os
 import signal
 import sys
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
 from chalkdeck.problems import Mistake
 from chalkdeck.script import jobs
@@ -14,46 +14,11 @@ from chalkdeck.script import jobs
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
 
-MAX_LINES, MAX_BYTES = 1_000, 100_000
 SOCKETS_VARIABLE = "CHALKDECK_SOCKETS"  # The temporary folder that the fork server listens in.
 STOP_SIGNALS = [
     getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)
 ]
-
-
-class Rationed(io.RawIOBase):
-    """Passes the start of a script's output on, and drops the rest."""
-
-    def __init__(self, descriptor: int, script: str) -> None:
-        self.descriptor, self.script = descriptor, script
-        self.lines, self.bytes = MAX_LINES, MAX_BYTES
-        self.is_spent = self.in_line = False
-
-    def writable(self) -> bool:
-        return True
-
-    def write(self, data: Any) -> int:
-        if data and not self.is_spent:
-            start = bytes(data[: self.bytes])
-            *whole, rest = start.split(b"\n", self.lines)
-            self._show(start[: len(start) - len(rest)] if len(whole) == self.lines else start)
-            self.lines, self.bytes = self.lines - len(whole), self.bytes - len(start)
-            if len(start) < len(data) or (rest and not self.lines):
-                self.is_spent = True
-                self.end_line()
-                notice = f"{self.script} prints more than is shown here; write it to a file\n"
-                self._show(notice.encode(errors="replace"))
-        return len(data)
-
-    def end_line(self) -> None:
-        """So that the build's next message starts a line, where an editor looks for its place."""
-        self._show(b"\n" * self.in_line)
-
-    def _show(self, data: bytes) -> None:
-        with suppress(OSError):  # Whoever read the build's output has gone.
-            while data:
-                self.in_line = not data.endswith(b"\n")
-                data = data[os.write(self.descriptor, data) :]
+_LONGEST_TIMER_SECONDS = 1_000_000  # Windows refuses a much longer one.
 
 
 class _NobodyTypes(Mistake, EOFError):
@@ -70,48 +35,75 @@ class _NoInput(io.TextIOWrapper):
     read = readline
 
 
-def work(job: jobs.Job, results: "Connection", name: str, pipes: "list[Connection]") -> None:
-    """Where a worker starts. The pipes are for its output, its errors and its stack."""
+def work(
+    job: jobs.Job, results: "Connection", pipes: "list[Connection]", time_limit: float
+) -> None:
+    """The pipes are for the worker's output, its errors and its stack."""
+    _leave_stopping_to_the_builder()
     os.dup2(nothing := os.open(os.devnull, os.O_RDONLY), 0)
     sys.stdin = _NoInput(io.FileIO(nothing), "utf-8")
-    if sys.platform == "win32":  # Its pipes cannot stand in for files.
-        sys.stdout, sys.stderr = (
-            io.TextIOWrapper(io.BufferedWriter(Rationed(n, name)), "utf-8", line_buffering=True)
-            for n in (1, 2)
-        )
+    output, errors, stack = map(_descriptor, pipes)
+    sys.stdout, sys.stderr = _redirect(1, output), _redirect(2, errors)
+    vars(sys).update(__stdout__=sys.stdout, __stderr__=sys.stderr)
+    # faulthandler answers even from within native code, where long computations are.
+    faulthandler.enable(stack, all_threads=False)
+    if sys.platform == "win32":
+        _show_stack_at_time_limit(stack, results, time_limit)
     else:
-        signal.pthread_sigmask(signal.SIG_UNBLOCK, STOP_SIGNALS)
-        output, errors, stack = (pipe.fileno() for pipe in pipes)
-        os.dup2(output, 1)
-        os.dup2(errors, 2)
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(line_buffering=True)  # What it printed before a hang is a clue.
         _show_stack_on_request(stack)
-    _end_with_the_builder()
     jobs.work(job, results)
 
 
-def _end_with_the_builder() -> None:
-    if sys.platform != "win32":
-        import fcntl
-        from multiprocessing import parent_process
+def _leave_stopping_to_the_builder() -> None:
+    """Ctrl-C then reaches the builder alone, which ends this process and all that it starts."""
+    if sys.platform == "win32":
+        import ctypes
 
-        os.setsid()  # So that cancelling ends whatever the script started too.
-        if builder := parent_process():
-            # Even if the builder is killed: its pipe closes, and the signal ends this group.
-            fcntl.fcntl(builder.sentinel, fcntl.F_SETOWN, -os.getpid())
-            fcntl.fcntl(builder.sentinel, fcntl.F_SETFL, os.O_ASYNC)
+        ctypes.windll.kernel32.SetConsoleCtrlHandler(None, True)
+    else:
+        os.setsid()
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, STOP_SIGNALS)
 
 
-def _show_stack_on_request(pipe: int) -> None:
-    """faulthandler answers even from within native code, where long computations are."""
+def _descriptor(pipe: "Connection") -> int:
+    if sys.platform == "win32":
+        import msvcrt
 
-    def introduce() -> None:
-        with suppress(OSError):
-            os.write(pipe, b"process %d\n" % os.getpid())
+        return msvcrt.open_osfhandle(pipe.fileno(), os.O_WRONLY | os.O_NOINHERIT)
+    return pipe.fileno()
 
-    if sys.platform != "win32":
-        faulthandler.enable(pipe, all_threads=False)
+
+def _redirect(standard: int, pipe: int) -> io.TextIOWrapper:
+    """Each line is sent at once: what a script printed before it hung is a clue."""
+    os.dup2(pipe, standard)
+    stream = io.BufferedWriter(io.FileIO(standard, "w", closefd=False))
+    return io.TextIOWrapper(stream, "utf-8", "backslashreplace", "\n", line_buffering=True)
+
+
+if sys.platform == "win32":
+
+    def _show_stack_at_time_limit(pipe: int, results: "Connection", seconds: float) -> None:
+        """Windows has no signal to ask with, so a timer keeps step with the builder's clock."""
+        send, has_begun = results.send, False
+
+        def send_and_time(message: jobs.Message) -> None:
+            nonlocal has_begun
+            send(message)
+            if not has_begun or not isinstance(message, jobs.Read):
+                faulthandler.dump_traceback_later(min(seconds, _LONGEST_TIMER_SECONDS), file=pipe)
+                has_begun = True
+
+        vars(results)["send"] = send_and_time
+
+else:
+
+    def _show_stack_on_request(pipe: int) -> None:
+        """Each process tells the builder its number, and answers SIGUSR2 with its stack."""
+
+        def introduce() -> None:
+            with suppress(OSError):
+                os.write(pipe, b"process %d\n" % os.getpid())
+
         faulthandler.register(signal.SIGUSR2, pipe, all_threads=False)
         os.register_at_fork(after_in_child=introduce)
         introduce()
