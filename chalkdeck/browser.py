@@ -17,11 +17,11 @@ from chalkdeck.problems import Place, error_at
 _MOST_PAGES = 6  # Each takes a few hundred megabytes.
 # Chrome first: Ubuntu's Chromium is a snap, which can read neither /tmp nor hidden folders.
 _NAMES = ("google-chrome", "google-chrome-stable", "chromium", "chromium-browser", "microsoft-edge")
-_PLACES = (
-    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
-    "/Applications/Chromium.app/Contents/MacOS/Chromium",
-    r"C:\Program Files\Google\Chrome\Application\chrome.exe",
-    r"C:\Program Files (x86)\Microsoft\Edge\Application\msedge.exe",
+_MACOS_APPS = ("Google Chrome", "Chromium", "Microsoft Edge")
+_WINDOWS_PROGRAMS = (
+    "Google/Chrome/Application/chrome.exe",
+    "Chromium/Application/chrome.exe",
+    "Microsoft/Edge/Application/msedge.exe",
 )
 _PATIENCE_MS = 300_000  # For a deck of thousands of slides.
 # Resolves once fonts, images and widgets are in.
@@ -38,10 +38,21 @@ class Visit(NamedTuple):
     work: Callable[[Page], Awaitable[None]]
 
 
+def usual_places() -> Iterator[Path]:
+    """Where macOS and Windows install a browser, for every user or for one."""
+    for app in _MACOS_APPS:
+        for folder in ("/", os.getenv("HOME", "/")):
+            yield Path(folder, f"Applications/{app}.app/Contents/MacOS/{app}")
+    for program in _WINDOWS_PROGRAMS:
+        for variable in ("PROGRAMFILES", "PROGRAMFILES(X86)", "LOCALAPPDATA"):
+            if variable in os.environ:
+                yield Path(os.environ[variable], program)
+
+
 def find(playwrights_own: str) -> str | None:
     if chosen := os.environ.get("CHROMIUM"):
         return shutil.which(chosen)
-    candidates = [*map(shutil.which, _NAMES), *_PLACES, playwrights_own]
+    candidates = [*map(shutil.which, _NAMES), *map(str, usual_places()), playwrights_own]
     return next((path for path in candidates if path and Path(path).is_file()), None)
 
 

@@ -1,6 +1,5 @@
 """`chalkdeck new`, from this checkout and from copies installed elsewhere."""
 
-import os
 import shutil
 import subprocess
 import sys
@@ -16,6 +15,7 @@ from chalkdeck.new.create import create_course
 from chalkdeck.new.source import source_of
 from tests.course import ENVIRONMENT, REPOSITORY, Course, words
 from tests.git import commit_all, git
+from tests.systems import WINDOWS, needs_symlinks
 from tests.test_simulators import shown, start
 
 COMMIT = "0123456789" * 4
@@ -77,7 +77,7 @@ def test_its_simulator_gives_a_pendulums_exact_period(starter, page):
 
 
 def test_it_makes_missing_folders_and_leaves_other_files_alone(course):
-    assert "cd 'a b/c'" in course.run("new", "a b/c")
+    assert (r'cd "a b\c"' if WINDOWS else "cd 'a b/c'") in course.run("new", "a b/c")
     assert tree(course.root / "a b/c") == FILES
     course.write("clone/LICENSE", "mine").write("clone/content/mine.md", "## Mine")
     commit_all(course.root / "clone")
@@ -86,6 +86,7 @@ def test_it_makes_missing_folders_and_leaves_other_files_alone(course):
     assert set(changes.splitlines()) == {f"?? {name}" for name in FILES}
 
 
+@needs_symlinks
 def test_it_names_all_that_is_in_the_way_and_writes_nothing(course):
     course.write("README.md", "mine").write("figures", "a file")
     (course.root / "Makefile").symlink_to("nowhere")
@@ -94,6 +95,12 @@ def test_it_names_all_that_is_in_the_way_and_writes_nothing(course):
     assert "overwrite README.md;" in course.run("new", "README.md/inside", status=1)
     assert sorted(course.root.rglob("*")) == before
     assert (course.root / "README.md").read_text() == "mine"
+
+
+def test_without_make_it_names_a_command_that_is_there(course):
+    assert "    make serve" in course.run("new", "one")
+    course.environment["PATH"] = ""
+    assert "    chalkdeck serve" in course.run("new", "two")
 
 
 def test_a_failed_write_leaves_no_half_course(tmp_path, monkeypatch):
@@ -167,7 +174,7 @@ def run(folder, *command, status=0):
 
 
 def python_without_chalkdeck(folder):
-    venv.create(folder, symlinks=os.name != "nt")
+    venv.create(folder, symlinks=not WINDOWS)
     packages = Path(sysconfig.get_path("purelib", "venv", {"base": folder}))
     for package in Path(sysconfig.get_path("purelib")).iterdir():
         if "chalkdeck" not in package.name:
@@ -202,6 +209,7 @@ def makes_and_builds_a_course(scratch, given, address):
     return python
 
 
+@needs_symlinks
 def test_installed_from_a_wheel(copy, tmp_path):
     run(copy, sys.executable, "-m", "hatchling", "build", "--target", "wheel")
     (wheel,) = (copy / "dist").iterdir()
@@ -213,6 +221,7 @@ def test_installed_from_a_wheel(copy, tmp_path):
     assert not (tmp_path / "other").exists()
 
 
+@needs_symlinks
 def test_installed_from_a_git_address(copy, tmp_path):
     commit, url = commit_all(copy), f"git+{copy.as_uri()}"
     makes_and_builds_a_course(tmp_path, url, f"{url}@{commit}")

@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import shutil
 import sys
 from contextlib import ExitStack
 from pathlib import Path
@@ -75,11 +76,15 @@ def _quoted(folder: Path) -> str:
 
 def _next_steps(folder: Path, source: Source) -> str:
     is_here = folder.samefile(".")
+    if shutil.which("make"):
+        serve = "make serve    # sets itself up, then updates the slides at every save"
+    else:  # As on Windows, whose prompt would take a comment for arguments.
+        serve = "chalkdeck serve"
     lines = [
         f"Made a course in {'this folder' if is_here else folder}. Next:",
         "",
         *([] if is_here else [f"    cd {_quoted(folder)}"]),
-        "    make serve    # sets itself up, then updates the slides at every save",
+        f"    {serve}",
         "",
         "Edit content/pendulum.md and figures/pendulum.py. README.md says how to publish.",
     ]
