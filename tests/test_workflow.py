@@ -1,4 +1,4 @@
-"""The Pages workflow. Its script is run against a bare repository; the actions need GitHub."""
+"""The workflows. The Pages script is run against a bare repository; the actions need GitHub."""
 
 import os
 import subprocess
@@ -12,6 +12,7 @@ import yaml
 from tests import actionlint
 from tests.course import REPOSITORY
 from tests.git import PLAIN, commit_all, git
+from tests.systems import only_on_linux
 
 PATH = ".github/workflows/pages.yml"
 STARTER = REPOSITORY / "chalkdeck/new/starter"
@@ -32,10 +33,25 @@ def test_a_new_course_gets_the_same_workflow():
 def test_it_builds_checks_and_prints_through_make(course):
     course.run("new")
     commands = [step["run"].split() for step in JOBS["build"]["steps"] if "run" in step]
+    commands = [command for command in commands if command[0] == "make"]
     for folder in (REPOSITORY, course.root):
         plans = [subprocess.check_output([*c, "-n"], cwd=folder, text=True) for c in commands]
         for plan, word in zip(plans, ("build", "chalkdeck check", "chalkdeck pdf"), strict=True):
             assert word in plan
+
+
+def test_fonts_for_other_scripts_are_installed_before_anything_is_drawn():
+    first = next(step["run"] for step in JOBS["build"]["steps"] if "run" in step)
+    assert {"install", "fonts-noto-cjk", "fonts-noto-core"} <= set(first.split())
+
+
+def test_the_tests_have_a_workflow_for_three_systems():
+    text = (REPOSITORY / ".github/workflows/tests.yml").read_text(encoding="utf-8")
+    assert actionlint.findings(text) == ""
+    job = yaml.safe_load(text)["jobs"]["test"]
+    systems = {runner.partition("-")[0] for runner in job["strategy"]["matrix"]["system"]}
+    assert systems == {"ubuntu", "macos", "windows"}
+    assert job["steps"][-1]["run"].startswith("make test")
 
 
 def test_only_slides_leaves_the_job_that_runs_the_course():
@@ -81,6 +97,10 @@ class Hosted:
         return {name: git(self.remote, "show", f"{BRANCH}:{name}") for name in names}
 
 
+as_on_the_runner = only_on_linux("the script is written for Ubuntu's bash, tar and find")
+
+
+@as_on_the_runner
 def test_the_branch_holds_exactly_the_sites_notebooks(tmp_path):
     hosted = Hosted(tmp_path)
     assert hosted.publish({"a/a.pdf": "pdf"}) == 0 and hosted.branches() == ["main"]
@@ -91,5 +111,6 @@ def test_the_branch_holds_exactly_the_sites_notebooks(tmp_path):
     assert hosted.publish({}) == 0 and hosted.branches() == ["main"]
 
 
+@as_on_the_runner
 def test_a_branch_that_cannot_be_looked_up_fails_the_run(tmp_path):
     assert Hosted(tmp_path).publish({}, remote=tmp_path / "gone.git") != 0

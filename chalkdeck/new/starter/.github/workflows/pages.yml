@@ -32,6 +32,10 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.13"
+      - name: Install fonts, so that PDFs have Chinese, Japanese, Korean and other scripts
+        run: |
+          sudo apt-get update -qq
+          sudo apt-get install -yqq --no-install-recommends fonts-noto-cjk fonts-noto-core
       - run: make slides
       - run: make check
       - run: make pdf
