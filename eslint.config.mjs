@@ -2,7 +2,7 @@ import js from "@eslint/js";
 import globals from "globals";
 
 export default [
-  { ignores: ["chalkdeck/theme/vendor/", ".venv/", "slides/", "presenter/", "benchmarks/", "*.mjs"] },
+  { ignores: ["chalkdeck/theme/vendor/", ".venv/", ".wine/", "slides/", "presenter/", "benchmarks/", "*.mjs"] },
   js.configs.recommended,
   {
     // Classic scripts, because file:// blocks modules.

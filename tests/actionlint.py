@@ -6,6 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+from tests.tools import conda_create
+
 VERSION = "1.7.12"
 _HOME = Path(sys.prefix, f"actionlint-{VERSION}")
 
@@ -15,10 +17,7 @@ def _find():
 
 
 def _install():
-    if conda := next(filter(None, map(shutil.which, ("micromamba", "mamba", "conda"))), None):
-        create = ["create", "-qy", "-p", _HOME, "--override-channels", "-c", "conda-forge"]
-        subprocess.run([conda, *create, f"actionlint={VERSION}"], check=True)
-    elif shutil.which("go"):
+    if not conda_create(_HOME, f"actionlint={VERSION}") and shutil.which("go"):
         package = f"github.com/rhysd/actionlint/cmd/actionlint@v{VERSION}"
         into = os.environ | {"GOBIN": str(_HOME / "bin")}
         subprocess.run(["go", "install", package], check=True, env=into)

@@ -1,13 +1,16 @@
 """Chromium for the tests and benchmarks. Run this to install one if the machine has none."""
 
 import os
-import shutil
 import subprocess
 import sys
 
 from playwright.sync_api import Browser, Playwright, sync_playwright
 
 from chalkdeck import browser
+from tests.tools import apt_install
+
+# The address of a Chromium that is already running, for a Python that cannot start one.
+SHARED = "CHALKDECK_TEST_CHROMIUM"
 
 
 def find(playwright: Playwright) -> str | None:
@@ -16,6 +19,8 @@ def find(playwright: Playwright) -> str | None:
 
 def launch(playwright: Playwright) -> Browser:
     chromium = playwright.chromium
+    if address := os.environ.get(SHARED):
+        return chromium.connect_over_cdp(address)
     return chromium.launch(**browser.launch_options(chromium.executable_path))
 
 
@@ -23,10 +28,7 @@ def install() -> None:
     with sync_playwright() as playwright:
         if find(playwright):
             return
-        if shutil.which("apt-get") and os.geteuid() == 0:
-            subprocess.run(["apt-get", "update", "-qq"], check=False)
-            quietly = os.environ | {"DEBIAN_FRONTEND": "noninteractive"}
-            subprocess.run(["apt-get", "install", "-yqq", "chromium"], check=False, env=quietly)
+        apt_install("chromium")
         if not find(playwright):
             subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], check=False)
         if not find(playwright):
