@@ -24,10 +24,16 @@ _WINDOWS_PROGRAMS = (
     "Microsoft/Edge/Application/msedge.exe",
 )
 _PATIENCE_MS = 300_000  # For a deck of thousands of slides.
-# Resolves once fonts, images and widgets are in.
+# Resolves once fonts, images, videos and widgets are in.
 SETTLED = """async () => {
   await chalkdeck.startWidgets(document);
+  for (const image of document.images) image.loading = "eager";
   await Promise.allSettled([...document.images].map((image) => image.decode()));
+  const videos = [...document.querySelectorAll("video")];
+  const isComing = (video) => !video.readyState && video.networkState === video.NETWORK_LOADING;
+  for (const end = Date.now() + 30_000; videos.some(isComing) && Date.now() < end; ) {
+    await new Promise((later) => setTimeout(later, 20));
+  }
   await document.fonts.ready;
 }"""
 

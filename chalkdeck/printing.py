@@ -55,8 +55,12 @@ def print_course(builder: Builder, report: Report) -> int:
 
 async def _print(page: Page) -> bytes:
     await page.evaluate("chalkdeckPrinting.laidOut")
+    # Slides are fitted under the styles that they are printed with.
+    await page.emulate_media(media="print")
     await page.evaluate(SETTLED)
     await page.evaluate("chalkdeckPrinting.finish()")
+    await page.evaluate(SETTLED)  # For the notes, which may have fonts and pictures of their own.
+    await page.evaluate("chalkdeckPrinting.stillVideos()")
     pdf = await page.pdf(
         prefer_css_page_size=True, print_background=True, outline=True, tagged=True
     )

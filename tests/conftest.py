@@ -3,6 +3,7 @@ import sys
 import pytest
 from playwright.sync_api import sync_playwright
 
+from tests import generated_slides
 from tests.chromium import launch
 from tests.course import REPOSITORY, Course
 
@@ -30,6 +31,13 @@ def shipped(tmp_path_factory):
 def browser():
     with sync_playwright() as playwright:
         yield launch(playwright)
+
+
+@pytest.fixture(scope="session")
+def generated(tmp_path_factory, browser):
+    course = Course(tmp_path_factory.mktemp("generated"))
+    generated_slides.write(course, generated_slides.generate(), browser).build()
+    return course
 
 
 @pytest.fixture

@@ -39,6 +39,7 @@ SUM = " + ".join(f"x_{{{n}}}" for n in range(60))
 # A slide's text, and what is said of it.
 MISTAKES = [
     ("- item\n" * 25, "this slide is overfull: it shrinks to 4"),
+    ("- item\n" * 13 + "\n<p style='font-size: 15px'>Source</p>", '"Source" shrinks to 1'),
     (f"$${SUM}$$", 'the formula "x0+x1+'),
     (f"```\n{'x' * 200}\n```", "is too wide: its text shrinks to 9 px"),
     (f"{'| head ' * 30}|\n{'|---' * 30}|", 'the table "head'),

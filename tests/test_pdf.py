@@ -85,6 +85,24 @@ def test_the_presenters_has_notes_and_solutions(printed):
     assert "333" in texts[2]
 
 
+def test_long_notes_passing_steps_and_each_layer_of_a_stack_are_printed(course):
+    layers = (f'<p class="fragment current-visible">Layer{n}</p>' for n in (1, 2))
+    course.lesson(
+        "## A\n[Fleeting]{.fragment .fade-in-then-out}\n::: notes\n"
+        + "".join(f"Say{n}\n\n" for n in range(40))
+        + f':::\n## B\n<div class="r-stack">{"".join(layers)}</div>'
+    ).run("pdf")
+    reader = read(course, "presenter")
+    first, *stack = (page.extract_text().split() for page in reader.pages)
+    assert {"Fleeting", *(f"Say{n}" for n in range(40))} <= set(first)
+    assert [[word for word in page if "Layer" in word] for page in stack] == [
+        ["Layer1"],
+        ["Layer2"],
+    ]
+    long, usual, _ = (page.mediabox.height for page in reader.pages)
+    assert long > usual == pytest.approx(765, abs=1) and titles(reader.outline) == ["A", "B"]
+
+
 def test_links_lead_to_the_web_and_never_to_this_machine(printed, course):
     assert links(read(printed)) == ["/steps"]
     course.copy_of(printed.root).run("pdf")

@@ -3,9 +3,9 @@
   // Sizes are in pixels of a 1280 x 720 slide, whose body text is 30.
   const LEAST_FIT = 0.7;
   const LEAST_TEXT = 16;
-  const LEAST_FIGURE_TEXT = 14;
+  const LEAST_SMALL_PRINT = 14;
   const SLACK = 3;
-  const PARTS = { pre: "code", table: "table", ".katex": "formula", "svg.plot": "figure", img: "image" };
+  const PARTS = { pre: "code", table: "table", ".katex": "formula", "svg.plot": "figure", img: "image", video: "video" };
 
   const all = (holder, selector) => [...holder.querySelectorAll(selector)];
   const isShown = (part) => !part.closest(".notes, .katex-mathml") && part.getClientRects().length > 0;
@@ -26,6 +26,16 @@
     });
   }
 
+  // Small print, such as a footnote, is the first to be lost when a slide shrinks.
+  function shrunkText(inked, fit) {
+    const isLost = ({ part }) =>
+      part.matches(".body :not(svg, img, video, iframe, canvas, sub, sup, .widget *)") &&
+      fontSize(part) >= LEAST_SMALL_PRINT &&
+      fontSize(part) * fit < LEAST_SMALL_PRINT;
+    const { part } = (fit < 1 && inked.find(isLost)) || {};
+    return part ? [`this slide is overfull: ${named(part)} shrinks to ${Math.floor(fontSize(part) * fit)} px; split it`] : [];
+  }
+
   function smallFigureText(slide, scale) {
     const magnified = (part) => Math.hypot(part.getScreenCTM().a, part.getScreenCTM().b) / scale;
     return all(slide, "svg.plot").filter(isShown).flatMap((plot) => {
@@ -33,7 +43,7 @@
       // A formula is outlines, drawn from glyphs that are 100 high.
       const formulas = all(plot, 'g[transform*="scale("]:has(> use)').map((group) => 100 * magnified(group));
       const size = Math.min(...words, ...formulas);
-      return size < LEAST_FIGURE_TEXT ? `${named(plot)} has text of only ${Math.floor(size)} px` : [];
+      return size < LEAST_SMALL_PRINT ? `${named(plot)} has text of only ${Math.floor(size)} px` : [];
     });
   }
 
@@ -112,7 +122,8 @@
     // A figure's labels may reach beyond the figure.
     const labels = all(slide, "svg.plot text").filter(isShown).map((part) => ({ part, box: core(part.getBoundingClientRect()) }));
     const cut = clipped(slide, [...inked, ...labels], SLACK * scale).slice(0, 1);
-    return [...narrowed(slide, fit), ...cut, ...overlapping(slide, inked, SLACK * scale), ...smallFigureText(slide, scale)];
+    const small = [...shrunkText(inked, fit), ...narrowed(slide, fit)];
+    return [...small, ...cut, ...overlapping(slide, inked, SLACK * scale), ...smallFigureText(slide, scale)];
   };
 
   const failures = (slide) => [

@@ -1,58 +1,13 @@
-/* Starts reveal.js, numbers the slides, shrinks full ones to fit, and follows the steps. */
+/* Starts reveal.js, numbers the slides, has each one fitted, and follows the steps. */
 (() => {
-  const SMALLEST = 0.02;
-  const MOST_AIR = 32;
   let fitted = new WeakSet();
   let isPaged = false; // Until then, and until the fonts are in, fitting for print is wasted.
-
-  const tooTall = (body) => body.scrollHeight > body.clientHeight + 1;
-  // What is too wide for its column or box spills over its neighbour, so each of them counts.
-  const tooWide = (body) =>
-    [body, ...body.querySelectorAll(".flow")].some((box) => box.scrollWidth > box.clientWidth + 4);
-
-  // One long line of code should not make the prose around it tiny.
-  function narrowWideParts(body) {
-    const parts = body.querySelectorAll("pre, table, .katex-display > .katex");
-    for (const part of parts) part.style.removeProperty("zoom");
-    for (const part of parts) {
-      const { paddingLeft, paddingRight } = getComputedStyle(part.parentNode);
-      const room = part.parentNode.clientWidth - parseFloat(paddingLeft) - parseFloat(paddingRight);
-      if (room > 0 && part.offsetWidth > room + 1) part.style.zoom = (0.98 * room) / part.offsetWidth;
-    }
-  }
-
-  // Shares some of the spare room among the gaps, so that a short slide is not top-heavy.
-  function spread(body) {
-    const parts = body.querySelectorAll(":scope > :not(.pause)");
-    const last = parts[parts.length - 1];
-    if (!last) return;
-    const bottom = (last.offsetTop + last.offsetHeight) * (last.style.zoom || 1);
-    const air = (body.clientHeight - bottom) / (parts.length + 1);
-    body.style.setProperty("--air", `${Math.max(0, Math.min(MOST_AIR, air))}px`);
-  }
-
-  function shrink(body) {
-    body.style.setProperty("--fit", SMALLEST);
-    // Some things, such as a box 120% wide, are too wide at any size.
-    const curable = !tooWide(body);
-    let [fits, tooLarge] = [SMALLEST, 1];
-    while (tooLarge / fits > 1.01) {
-      const scale = Math.sqrt(fits * tooLarge);
-      body.style.setProperty("--fit", scale);
-      if (tooTall(body) || (curable && tooWide(body))) tooLarge = scale;
-      else fits = scale;
-    }
-    body.style.setProperty("--fit", fits);
-  }
 
   function fit(slide) {
     const body = slide.querySelector(".body");
     if (!body || fitted.has(body) || !slide.offsetHeight) return;
     fitted.add(body);
-    for (const property of ["--fit", "--air"]) body.style.removeProperty(property);
-    narrowWideParts(body);
-    if (tooTall(body) || tooWide(body)) shrink(body);
-    else spread(body);
+    window.chalkdeck.fit(body);
   }
 
   function stepCode(slide) {
@@ -139,9 +94,9 @@
   document.addEventListener("DOMContentLoaded", async () => {
     const { options } = window.chalkdeck;
     if (window.RevealNotes) options.plugins.push(window.RevealNotes);
-    // Fonts and images change the size of things when they arrive.
+    // Fonts, images, videos and widgets change the size of things when they arrive.
     document.fonts.addEventListener("loadingdone", refit);
-    for (const event of ["load", "loadedmetadata"]) {
+    for (const event of ["load", "error", "loadedmetadata", "toggle", "chalkdeck-widget"]) {
       document.addEventListener(event, ({ target }) => {
         if (!fitted.delete(target.closest?.(".body"))) return;
         update();

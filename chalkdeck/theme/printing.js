@@ -1,6 +1,8 @@
 /* Readies a deck or a page for `chalkdeck pdf`, which adds this script before any other. */
 (() => {
   const NOTES_HEIGHT = 300;
+  const [LARGEST_NOTES, SMALLEST_NOTES] = [26, 16];
+  const PATIENCE = 30_000;
 
   // reveal.js would lay the whole deck out four times before it has made the pages.
   const hiding = new CSSStyleSheet();
@@ -25,35 +27,79 @@
     }
   }
 
-  function putNotesUnderSlides() {
-    const { width, height } = Reveal.getConfig();
-    const style = document.head.appendChild(document.createElement("style"));
-    style.textContent = `@page { size: ${width}px ${height + NOTES_HEIGHT}px; margin: 0 }`;
-    for (const sheet of document.querySelectorAll(".pdf-page")) {
-      sheet.style.height = `${height + NOTES_HEIGHT - 1}px`;
-      const notes = Object.assign(document.createElement("div"), { className: "printed-notes flow" });
-      notes.style.top = `${height}px`;
-      notes.append(...(sheet.querySelector("aside.notes")?.childNodes ?? []));
-      sheet.append(notes);
-      for (let size = 26; size > 6; size -= 1) {
-        notes.style.fontSize = `${size}px`;
-        if (notes.scrollHeight <= notes.clientHeight) break;
-      }
-    }
+  // reveal.js would move a centred slide down its page, and notes would make the slide taller.
+  function holdSlidesToTheirSize() {
+    const height = `${Reveal.getConfig().height}px`;
+    for (const slide of document.querySelectorAll(".pdf-page > section")) Object.assign(slide.style, { top: 0, height });
   }
 
-  async function finish() {
+  // Long notes get smaller type, and past that a longer page.
+  function putNotesUnderSlides() {
+    const { width, height } = Reveal.getConfig();
+    const sizes = document.head.appendChild(document.createElement("style")).sheet;
+    const heights = new Map();
+    for (const sheet of document.querySelectorAll(".pdf-page")) {
+      const notes = window.chalkdeck.make("div", { className: "printed-notes flow" });
+      Object.assign(notes.style, { top: `${height}px`, minHeight: `${NOTES_HEIGHT}px` });
+      notes.append(...(sheet.querySelector("aside.notes")?.childNodes ?? []));
+      sheet.append(notes);
+      for (let size = LARGEST_NOTES; size >= SMALLEST_NOTES; size -= 1) {
+        notes.style.fontSize = `${size}px`;
+        if (notes.offsetHeight <= NOTES_HEIGHT) break;
+      }
+      heights.set(sheet, height + notes.offsetHeight);
+    }
+    for (const [sheet, total] of heights) Object.assign(sheet.style, { height: `${total - 1}px`, page: `high-${total}` });
+    for (const total of new Set(heights.values())) sizes.insertRule(`@page high-${total} { size: ${width}px ${total}px }`);
+  }
+
+  // The layers of a stack cover each other, so each step that would be covered gets a copy of the page.
+  function printEachLayer(sheet) {
+    const layers = (holder) => [...holder.querySelectorAll(".r-stack .fragment")];
+    const stepOf = (layer) => Number(layer.dataset.fragmentIndex);
+    const showStep = (holder, step) => {
+      for (const layer of layers(holder)) {
+        layer.classList.toggle("visible", stepOf(layer) <= step);
+        layer.classList.toggle("current-fragment", stepOf(layer) === step);
+      }
+    };
+    const steps = [...new Set([-1, ...layers(sheet).map(stepOf)])].sort((one, other) => one - other);
+    for (const step of steps.slice(0, -1)) {
+      const copy = Object.assign(sheet.cloneNode(true), { ariaHidden: "true" }); // The outline names it once.
+      showStep(copy, step);
+      sheet.before(copy);
+      const shown = [...copy.querySelectorAll(".r-stack :is(img, svg, video, p, li, pre, table)")];
+      if (!shown.some((part) => part.checkVisibility({ opacityProperty: true }))) copy.remove();
+    }
+    showStep(sheet, steps.at(-1));
+  }
+
+  function finish() {
     for (const folded of document.querySelectorAll("details")) folded.open = true;
+    if (window.Reveal) holdSlidesToTheirSize();
     window.chalkdeck.refresh?.();
     if (window.Reveal && document.querySelector("aside.notes")) putNotesUnderSlides();
+    document.querySelectorAll(".pdf-page:has(.r-stack .fragment)").forEach(printEachLayer);
     pointLinksAtTheWeb();
     // reveal.js hides all but one slide from screen readers, and so from the outline.
     for (const slide of document.querySelectorAll(".pdf-page > section")) slide.ariaHidden = null;
     // The outline would name a formula twice, once for its MathML.
     for (const twin of document.querySelectorAll(":is(h1, h2, h3, h4) .katex-mathml")) twin.remove();
     for (const formula of document.querySelectorAll(":is(h1, h2, h3, h4) .katex-html")) formula.ariaHidden = null;
-    await document.fonts.ready;
   }
 
-  window.chalkdeckPrinting = { laidOut, finish };
+  // Chromium prints a video that has no poster as a black box, until a seek makes it decode a frame.
+  function stillVideo(video) {
+    if (video.poster || video.videoWidth) video.controls = false;
+    if (video.poster || !video.videoWidth) return;
+    return new Promise((resolve) => {
+      for (const event of ["seeked", "error"]) video.addEventListener(event, resolve);
+      setTimeout(resolve, PATIENCE);
+      video.currentTime += 0.001;
+    });
+  }
+
+  const stillVideos = () => Promise.all([...document.querySelectorAll("video")].map(stillVideo));
+
+  window.chalkdeckPrinting = { laidOut, finish, stillVideos };
 })();

@@ -26,6 +26,7 @@
       const { script, values } = element.dataset;
       await (await load(script))(element, JSON.parse(values ?? "null"));
       element.classList.add("ready");
+      element.dispatchEvent(new Event("chalkdeck-widget"));
     } catch (error) {
       element.dataset.failure = `This widget failed: ${error.message}`;
       console.error(error);
