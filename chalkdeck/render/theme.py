@@ -25,6 +25,7 @@ from chalkdeck.inputs import ENGINE, Fact, Inputs, Snapshot, digest
 from chalkdeck.problems import CourseError, Mistake, Place, did_you_mean, error_at
 from chalkdeck.render import asset_lists
 from chalkdeck.render.derivations import formula_lines
+from chalkdeck.render.direction import direction
 from chalkdeck.render.labels import as_label
 from chalkdeck.render.photos import for_publishing
 
@@ -69,7 +70,11 @@ class Theme(BaseLoader):
             trim_blocks=True,
             lstrip_blocks=True,
         )
-        self.environment.filters |= {"formula_lines": formula_lines, "as_label": as_label}
+        self.environment.filters |= {
+            "formula_lines": formula_lines,
+            "as_label": as_label,
+            "direction": direction,
+        }
         self._hashed: dict[str, tuple[str, bytes]] = {}
         cache.keep_names("course", "template", [*self.own, *self._built_in_templates])
 

@@ -57,7 +57,14 @@
     document.body.classList.toggle("on-board", current.matches(".title-slide, .stage-slide"));
   }
 
+  // The speaker view copies the notes into a window that has none of our styles.
+  function directNotes() {
+    for (const part of document.querySelectorAll("aside.notes > :not([dir])")) part.dir = "rtl";
+    for (const part of document.querySelectorAll("aside.notes :is(.katex, pre, code)")) part.dir = "ltr";
+  }
+
   function refresh() {
+    if (Reveal.getConfig().rtl) directNotes();
     Reveal.getSlides().forEach((slide, index) => {
       const number = slide.querySelector(".page-number")?.dataset;
       if (number && number.number !== String(index + 1)) number.number = index + 1;
@@ -80,6 +87,7 @@
       minScale: 0.05,
       maxScale: 10,
       center: false,
+      rtl: document.dir === "rtl",
       controls: false,
       hash: true,
       transition: "none",

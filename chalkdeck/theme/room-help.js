@@ -1,7 +1,7 @@
 /* The list of keys, in the course's language. Each line is a button too, for a screen without keys. */
 (() => {
   const { room } = window.chalkdeck;
-  const { words, make } = room;
+  const { words, make, arrows } = room;
   const F1 = 112;
 
   const toggleFullScreen = () =>
@@ -9,8 +9,8 @@
 
   // Label, keys and action. What this deck or this browser cannot do has no action, and is left out.
   const lines = () => [
-    [words.next, ["→", words.space], () => Reveal.next()],
-    [words.previous, ["←"], () => Reveal.prev()],
+    [words.next, [arrows.next.key, words.space], () => Reveal.next()],
+    [words.previous, [arrows.previous.key], () => Reveal.prev()],
     [words.menu, ["M"], room.openMenu],
     [words.search, ["/"], room.openSearch],
     [words.overview, ["O", "Esc"], () => Reveal.toggleOverview()],

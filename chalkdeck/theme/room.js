@@ -10,6 +10,10 @@
     return make("button", { className: "tool", ariaLabel: label, title, innerHTML, onclick });
   }
 
+  // The keys and icons for the way on and the way back, which a right-to-left deck swaps.
+  const [left, right] = [{ key: "←", icon: "M15 5l-7 7 7 7" }, { key: "→", icon: "M9 5l7 7-7 7" }];
+  const arrows = document.dir === "rtl" ? { next: left, previous: right } : { next: right, previous: left };
+
   // At once: until the close event, a closed dialog would keep the focus and swallow a key.
   function dismiss() {
     const shown = document.querySelector(".tool-dialog");
@@ -68,5 +72,5 @@
   const whenPresenting = (setUp) => Reveal.on("ready", () => Reveal.isPrintView() || setUp());
   whenPresenting(() => Reveal.isSpeakerNotes() || showBar());
 
-  window.chalkdeck.room = { words, make, button, dialog, dismiss, onLetter, onTyped, bar, whenPresenting };
+  window.chalkdeck.room = { words, make, arrows, button, dialog, dismiss, onLetter, onTyped, bar, whenPresenting };
 })();
