@@ -88,8 +88,7 @@ class Cache:
     def _run(self, statement: str, *arguments: object) -> list[Any]:
         if not self._is_usable:
             return []  # The build is already ending with that fault.
-        # Escaped, because file names need not be valid Unicode.
-        safe = [ascii(a) if isinstance(a, str) else a for a in arguments]
+        safe = [_escaped(a) if isinstance(a, str) else a for a in arguments]
         try:
             return self._database.execute(statement, safe).fetchall()
         except (sqlite3.DatabaseError, UnicodeError) as error:
@@ -109,23 +108,32 @@ class Cache:
         row = (kind, owner, name, _checksum(owner, name, data), data)
         self._run("REPLACE INTO entries VALUES (?, ?, ?, ?, ?)", *row)
 
-    def keep_owners(self, kind: Owner, owners: Iterable[str]) -> None:
-        """Drops the entries of lessons or scripts that are gone."""
-        kept = set(map(ascii, owners))
-        for row, owner in self._run("SELECT rowid, owner FROM entries WHERE kind = ?", kind):
-            if owner not in kept:
-                self._run("DELETE FROM entries WHERE rowid = ?", row)
+    def keep_owners(self, kind: Owner, owners: Iterable[str], prefixes: Iterable[str] = ()) -> None:
+        """Drops the entries whose owner is none of these, and starts with none of the prefixes."""
+        rows = self._run("SELECT rowid, owner FROM entries WHERE kind = ?", kind)
+        self._keep(rows, owners, prefixes)
 
-    def keep_names(self, kind: Owner, owner: str, names: Iterable[str]) -> None:
-        kept = set(map(ascii, names))
+    def keep_names(
+        self, kind: Owner, owner: str, names: Iterable[str], prefixes: Iterable[str] = ()
+    ) -> None:
+        """As `keep_owners`, among the entries of one owner."""
         query = "SELECT rowid, name FROM entries WHERE kind = ? AND owner = ?"
-        for row, name in self._run(query, kind, owner):
-            if name not in kept:
+        self._keep(self._run(query, kind, owner), names, prefixes)
+
+    def _keep(self, rows: list[Any], keys: Iterable[str], prefixes: Iterable[str]) -> None:
+        kept, starts = set(map(_escaped, keys)), tuple(map(_escaped, prefixes))
+        for row, key in rows:
+            if key not in kept and not str(key).startswith(starts):
                 self._run("DELETE FROM entries WHERE rowid = ?", row)
 
     def close(self) -> None:
         self._run("COMMIT")
         self._database.close()
+
+
+def _escaped(key: str) -> str:
+    """SQLite takes only valid Unicode, which a file's name need not be."""
+    return key.encode("unicode_escape").decode()
 
 
 def _disk_fault(error: Exception) -> int | None:

@@ -1,8 +1,6 @@
 """The values and figures of one build: from the cache if still good, else from a worker."""
 
 from collections.abc import Callable, Iterable
-from itertools import product
-from typing import get_args
 
 from chalkdeck.compute.cache import Cache
 from chalkdeck.compute.workers import Run, Workers
@@ -10,7 +8,7 @@ from chalkdeck.course.folder import Course, script_path
 from chalkdeck.inputs import Inputs, Snapshot, merge
 from chalkdeck.problems import CourseError, Mistake, did_you_mean
 from chalkdeck.report import Report
-from chalkdeck.script.jobs import Drawing, Failure, Job, Picture, Purpose, Session, Values
+from chalkdeck.script.jobs import Drawing, Failure, Job, Picture, Session, Values
 
 Wanted = dict[str, set[Drawing]]
 
@@ -40,7 +38,7 @@ class Results:
             self.workers.submit(run)
 
     def request_cells(self, lesson: str, private: bool, session: Session) -> str:
-        """Returns the name under which they count as a script."""
+        """Starts a lesson's cells, and returns the name that `values` knows them by."""
         self._sessions[name := _session_name(lesson, private, session.purpose)] = session
         for run in self._runs(name):  # Of an interrupted build.
             if run.job.session and run.job.session.digest != session.digest:
@@ -101,8 +99,8 @@ class Results:
                 self.workers.cancel(run)  # Of an interrupted build, and its cells are gone.
         self.wait(lambda: all(run.done for run in self.workers.runs))
         self.store_finished()
-        runs = product(course.lessons.values(), (False, True), get_args(Purpose))
-        self.cache.keep_owners("script", [*course.scripts, *(_session_name(*run) for run in runs)])
+        sessions = map(_session_prefix, course.lessons.values())
+        self.cache.keep_owners("script", course.scripts, prefixes=sessions)
 
     def store_finished(self) -> None:
         for run in [run for run in self.workers.runs if run.done]:
@@ -174,7 +172,8 @@ class Results:
         running = [run for run in self.workers.runs if not run.done]
         names = ", ".join(run.job.path for run in running if run.process)
         figures = sum(len(run.job.drawings) - len(run.drawn) for run in running)
-        return f"running {names or 'scripts'}" + f"; figures to go: {figures}" * bool(figures)
+        status = f"running {names or 'scripts'}"
+        return f"{status}; figures to go: {figures}" if figures else status
 
     def _take(self, run: Run) -> None:
         script = run.job.script
@@ -200,10 +199,12 @@ class Results:
         reason = next((fact.subject for fact in values.inputs if fact.kind == "always"), run.reason)
         drew = ", ".join(sorted({picture.drawing.figure for picture in pictures}))
         what = script if run.job.session else run.job.path
-        self.report.say(f"ran {what}{f', drew {drew}' * bool(drew)}: {reason}")
-        variants = product(values.figures, (False, True), ".,", (False, True))
-        names = [_entry_name(Drawing(*variant)) for variant in variants]
-        self.cache.keep_names("script", script, ["values", *names])
+        if drew:
+            what += f", drew {drew}"
+        self.report.say(f"ran {what}: {reason}")
+        # Every way of drawing a figure is kept for as long as the figure exists.
+        figures = map(_figure_prefix, values.figures)
+        self.cache.keep_names("script", script, ["values"], prefixes=figures)
         entries: list[tuple[str, Values | Picture]] = [("values", values)]
         now = self.snapshot.again()  # Check again: the author may have saved mid-run.
         for name, entry in entries + [(_entry_name(p.drawing), p) for p in pictures]:
@@ -212,9 +213,18 @@ class Results:
                 self.cache.put("script", script, name, entry)
 
 
+def _session_prefix(lesson: str) -> str:
+    return f"the cells of {lesson}"
+
+
 def _session_name(lesson: str, private: bool, purpose: str) -> str:
-    return f"the cells of {lesson}{' with the solutions' * private} {purpose}".strip()
+    words = [_session_prefix(lesson), "with the solutions" if private else "", purpose]
+    return " ".join(filter(None, words))
+
+
+def _figure_prefix(figure: str) -> str:
+    return f"{figure}: "
 
 
 def _entry_name(drawing: Drawing) -> str:
-    return " ".join(map(str, drawing))
+    return _figure_prefix(drawing.figure) + repr(drawing)
