@@ -8,11 +8,24 @@ import os
 import stat
 import sys
 import time
+from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-Kind = Literal["file", "head", "exists", "link", "list", "code", "env", "date", "always"]
+Kind = Literal[
+    "file",  # A file's content.
+    "head",  # The settings at the top of a lesson.
+    "times",  # A file's size, and when it was last changed.
+    "exists",  # Whether a path is a file, a folder or neither.
+    "link",  # Whether a symbolic link takes a path out of the course.
+    "list",  # The names in a folder.
+    "code",  # One part of a script.
+    "env",  # An environment variable.
+    "date",  # Today's date.
+    "packages",  # What is installed.
+    "always",  # Something that cannot be checked, and so never holds.
+]
 
 
 class Fact(NamedTuple):
@@ -110,6 +123,8 @@ class Snapshot:
                 return file_digest(path)
             case "head":
                 return _head_digest(path)
+            case "times":
+                return _times(path)
             case "exists":
                 return FOLDER if os.path.isdir(path) else FILE if os.path.exists(path) else MISSING
             case "link":
@@ -124,7 +139,10 @@ class Snapshot:
             case "env":
                 return digest(ascii(os.environ.get(subject)).encode())
             case "date":
-                return time.strftime("%Y-%m-%d")
+                # In UTC too, which is what numpy and utcnow() go by.
+                return f"{time.localtime()[:3]} {time.gmtime()[:3]}"
+            case "packages":
+                return _packages_digest()
             case "always":
                 return "never the same"
 
@@ -203,8 +221,16 @@ class Snapshot:
         return found
 
 
+def _times(path: str) -> str:
+    try:
+        status = os.stat(path)
+    except (OSError, ValueError):
+        return MISSING
+    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+
+
 def _head_digest(path: str) -> str:
-    """Of as much of a lesson as may hold its settings: all of it, unless they plainly end."""
+    """A digest of a lesson's settings, or of the whole lesson if their end is not plain."""
     try:
         data = Path(path).read_bytes()
     except OSError:
@@ -239,19 +265,34 @@ def _describe_change(fact: Fact, before: str, now: str) -> str:
         return subject
     if kind == "date":
         return "the date changed"
+    if kind == "packages":
+        return "a package changed"
     if kind == "env":
         return f"the variable {subject} changed"
-    what = f"{part}() in {subject}" if part else "the top of " * (kind == "head") + subject
+    what = f"{part}() in {subject}" if part else subject
     if MISSING in (before, now):
         return f"{what} {'appeared' if before == MISSING else 'is gone'}"
-    return f"the files in {what} changed" if kind == "list" else f"{what} changed"
+    aspect = {"head": "the top of ", "list": "the files in ", "times": "the time of "}
+    return f"{aspect.get(kind, '')}{what} changed"
+
+
+def _packages_digest() -> str:
+    """Goes by when each package was installed, as one can change and keep its version.
+
+    A package's own folder would not do: its time changes when Python saves bytecode there.
+    """
+    described = []
+    for folder in sorted({path for path in sys.path if path.endswith("-packages")}):
+        with suppress(OSError):
+            for name in sorted(os.listdir(folder)):
+                if name.endswith(("-info", ".py", ".pth")):
+                    described.append(f"{name} {_times(f'{folder}/{name}')}")
+    return digest(ascii(described).encode())
 
 
 def installation() -> str:
-    """A digest of Python, the installed packages' versions and chalkdeck's own files."""
-    described = [sys.version]
-    for folder in sorted({path for path in sys.path if path.endswith("-packages")}):
-        described += [name for name in _entries(folder) or [] if "-info" in name]
+    """A digest of Python, the installed packages and chalkdeck's own files."""
+    described = [sys.version, _packages_digest()]
     for folder, subfolders, files in os.walk(ENGINE):
         subfolders[:] = sorted(set(subfolders) - {"__pycache__"})
         for name in sorted(files):

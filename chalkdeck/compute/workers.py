@@ -31,6 +31,8 @@ _ENVIRONMENT = {
     "PYTHONHASHSEED": "0",
     **{f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL", "NUMEXPR")},
     "VECLIB_MAXIMUM_THREADS": "1",
+    # Otherwise importing pandas starts a thread, and a script with threads cannot be forked.
+    "JE_ARROW_MALLOC_CONF": "background_thread:false",
     "PYTHONUTF8": "1",
     "PYTHONIOENCODING": "utf-8",
     "PYTHONSAFEPATH": "1",

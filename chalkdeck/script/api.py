@@ -204,9 +204,10 @@ def load(
 
 
 def depends_on(*paths: str | Path) -> None:
-    """Declares all that the script reads unseen: through native code, programs or the network.
+    """Declares all that the caller reads unseen: through native code, programs or the network.
 
-    The script is then cached until one of these files or folders changes.
+    The script is then cached until one of these files or folders changes. A call in a helper
+    speaks only for that helper, and a call in a function only for that function.
     """
     for path in paths:
         if not os.path.exists(path):

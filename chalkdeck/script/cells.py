@@ -14,7 +14,7 @@ from matplotlib.figure import Figure
 from chalkdeck.problems import error_at
 from chalkdeck.script import cell_backend, plotting
 from chalkdeck.script.api import Table
-from chalkdeck.script.importing import note_needs
+from chalkdeck.script.hints import hints_in
 from chalkdeck.script.jobs import Cell, Output, Session
 from chalkdeck.script.recording import Recorder
 
@@ -107,7 +107,7 @@ def run_cells(session: Session, recorder: Recorder) -> list[list[Output]]:
 def _run(cell: Cell, names: dict[str, Any], recorder: Recorder) -> object:
     """Returns the value of its last line, unless a semicolon follows that."""
     tree, file = parse_cell(cell, recorder), recorder.root / cell.place.file
-    note_needs(tree, recorder)
+    recorder.expect(str(file), hints_in(tree))
     last = tree.body.pop() if tree.body and isinstance(tree.body[-1], ast.Expr) else None
     exec(compile(tree, file, "exec", dont_inherit=True), names)
     if not isinstance(last, ast.Expr):

@@ -11,10 +11,10 @@ from chalkdeck import outline
 from chalkdeck.course.folder import FIGURES, MODULES_IN_USE, script_path
 from chalkdeck.inputs import Fact, digest
 from chalkdeck.problems import Mistake
+from chalkdeck.script.hints import hints_in
 from chalkdeck.script.recording import Recorder, is_library
 
 _BODY_RAN = "__chalkdeck_body_ran__"
-_ASKS_THE_DATE = {"today", "now", "utcnow", "localtime"}
 
 
 class CourseFinder:
@@ -92,7 +92,9 @@ class CourseLoader(SourceFileLoader):
         for part, text in outline.parts(source, tree).items():
             self.digests[part] = digest(text.encode())
         self.uses(outline.SHARED)
-        if self.name in note_needs(tree, self.recorder) and self.subject == script_path(self.name):
+        hints = hints_in(tree)
+        self.recorder.expect(self.path, hints)
+        if self.name in hints.packages and self.subject == script_path(self.name):
             raise Mistake(
                 f'this name hides the module "{self.name}" that the script imports; '
                 f"rename it to my_{self.name}.py"
@@ -111,21 +113,6 @@ class CourseLoader(SourceFileLoader):
 
     def uses(self, part: str) -> None:
         self.recorder.note(Fact("code", self.subject, part), self.digests[part])
-
-
-def note_needs(tree: ast.Module, recorder: Recorder) -> set[str]:
-    """Notes what only its text tells of some code. Returns the packages that it imports."""
-    imported = []
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Attribute) and node.attr in _ASKS_THE_DATE:
-            recorder.note(Fact("date"))
-        elif isinstance(node, ast.Import):
-            imported += [alias.name for alias in node.names]
-        elif isinstance(node, ast.ImportFrom) and not node.level:
-            imported.append(node.module or "")
-    packages = {name.partition(".")[0] for name in imported}
-    recorder.direct_imports |= packages
-    return packages
 
 
 def _body_ran(spec: ModuleSpec, name: str) -> None:

@@ -8,22 +8,25 @@ _TRUSTED = {
     *("numpy", "scipy", "matplotlib", "PIL", "contourpy", "kiwisolver", "fontTools", "yaml"),
     *("pandas", "sklearn", "statsmodels", "numexpr", "bottleneck", "charset_normalizer"),
     *("markupsafe", "psutil", "regex", "gmpy2", "lz4", "zstandard", "brotli", "_brotli"),
-    *("_cyutility", "_csparsetools", "_ni_label", "_moduleTNC", "_loss", "cython_runtime"),
 }
-# pandas loads pyarrow for its text columns; only these parts of it read files.
-_ARROW_READERS = ("_parquet", "_csv", "_feather", "_dataset", "_orc", "_json")
+# The parts that do read files by themselves. pandas loads the rest of pyarrow for text columns.
+_READERS = {
+    *(f"pyarrow._{format}" for format in ("parquet", "csv", "feather", "dataset", "orc", "json")),
+    "scipy.io._fast_matrix_market._fmm_core",
+}
 _PRELOADED = set(sys.modules)
 
 
-def doubt(direct_imports: set[str]) -> str | None:
-    for name in sorted(sys.modules.keys() - _PRELOADED):
+def doubted_package(imported_by_the_course: set[str]) -> str | None:
+    """The first loaded package whose native code may read files."""
+    trusted = _TRUSTED | ({"pyarrow"} - imported_by_the_course) | sys.stdlib_module_names
+    for key in sorted(sys.modules.keys() - _PRELOADED):
+        attributes = getattr(sys.modules[key], "__dict__", {})
+        if not str(attributes.get("__file__")).endswith(tuple(EXTENSION_SUFFIXES)):
+            continue
+        # Cython also lists a module under its last name alone. The spec has the full one.
+        name: str = getattr(attributes.get("__spec__"), "name", key)
         package = name.partition(".")[0]
-        if package in _TRUSTED or package in sys.stdlib_module_names or "__mypyc" in package:
-            continue
-        serves_pandas = package == "pyarrow" and package not in direct_imports
-        if serves_pandas and name.removeprefix("pyarrow.") not in _ARROW_READERS:
-            continue
-        file = getattr(sys.modules[name], "__dict__", {}).get("__file__") or ""
-        if file.endswith(tuple(EXTENSION_SUFFIXES)):
-            return f"uses {package}"
+        if name in _READERS or (package not in trusted and "__mypyc" not in package):
+            return package
     return None

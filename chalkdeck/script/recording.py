@@ -1,22 +1,23 @@
-"""Recording what the author's code reads, as it reads it."""
+"""The facts that the author's code depends on, recorded as it runs. hooks.py reports the events."""
 
 import os
 import sys
 import sysconfig
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
-from functools import wraps
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from types import FrameType
+from types import CodeType, FrameType
 from typing import Any
 
-from chalkdeck.inputs import ENGINE, Fact, Inputs, Kind, Snapshot, merge
-from chalkdeck.script import native
+from chalkdeck.inputs import ENGINE, FILE, Fact, Inputs, Kind, Snapshot
+from chalkdeck.script.hints import Hints, names_the_date
+from chalkdeck.script.system_files import SystemFiles
+from chalkdeck.script.unseen import UnseenReads
 
 # Covered by the digest of the installation.
 _LIBRARIES = tuple(
-    os.path.join(spelling(folder), "")
+    os.path.normcase(os.path.join(spelling(folder), ""))
     for folder in (
         str(ENGINE),
         sysconfig.get_path("stdlib"),
@@ -24,15 +25,7 @@ _LIBRARIES = tuple(
     )
     for spelling in (os.path.abspath, os.path.realpath)
 )
-_SYSTEM = ("/proc/", "/sys/", "/dev/", "/etc/", "/usr/lib/", "/usr/share/fonts/")
-_STARTS_A_PROCESS = (
-    *("subprocess.Popen", "os.system", "os.posix_spawn", "os.spawn", "os.fork"),
-    *("_winapi.CreateProcess", "_posixsubprocess.fork_exec"),
-)
-_UNSEEN = {
-    **dict.fromkeys(_STARTS_A_PROCESS, "starts another process"),
-    "socket.connect": "uses the network",
-}
+_SYSTEM = SystemFiles(sys.platform, os.environ)
 
 current: "Recorder | None" = None
 
@@ -41,45 +34,69 @@ def is_library(path: str) -> bool:
     return (
         path.startswith("<")
         or path.endswith((".pyx", ".pxd", ".pxi"))
-        or os.path.join(path, "").startswith(_LIBRARIES)
+        or os.path.normcase(os.path.join(path, "")).startswith(_LIBRARIES)
     )
+
+
+def running_frames() -> Iterator[FrameType]:
+    """This thread's stack, from the innermost call outwards."""
+    frame: FrameType | None = sys._getframe(1)
+    while frame:
+        yield frame
+        frame = frame.f_back
+
+
+def _authors_stack() -> list[CodeType]:
+    return [f.f_code for f in running_frames() if not is_library(f.f_code.co_filename)]
 
 
 def _library_is_loading() -> bool:
     """Whether a library's import, and not the author's code, is doing this."""
-    frame: FrameType | None = sys._getframe()
-    while frame and is_library(frame.f_code.co_filename):
+    for frame in running_frames():
+        if not is_library(frame.f_code.co_filename):
+            break
         if frame.f_code.co_name == "<module>" and frame.f_globals.get("__name__") != "__main__":
             return frame.f_code.co_filename != "<string>"
-        frame = frame.f_back
     return False
 
 
 def _altered_by_writing(subject: str) -> list[Fact]:
     folder = os.path.dirname(subject) or "."
-    return [Fact("exists", subject), Fact("file", subject), Fact("list", folder)]
+    of_the_file = [Fact("exists", subject), Fact("file", subject), Fact("times", subject)]
+    return [*of_the_file, Fact("list", folder), Fact("times", folder)]
 
 
 class Recorder:
-    def __init__(self, root: Path, announce: Callable[[Fact, str | None], None]) -> None:
+    """`announce` hears of each fact at once, with its digest, or None if the script alters it."""
+
+    def __init__(
+        self, root: Path, script: str, announce: Callable[[Fact, str | None], None]
+    ) -> None:
         self.root, self.announce = root, announce
-        self.direct_imports: set[str] = set()
+        self.imports: set[str] = set()  # The modules that the course's own code names.
+        self.unseen = UnseenReads(str(root / script))
+        # For a lab, whose notebook needs what its cells touch. The flag is for a file opened.
+        self.on_access: Callable[[Fact, bool], None] = lambda fact, is_opened: None
         self._inputs: Inputs = {}
         self._written: set[str] = set()
+        self._altered: set[Fact] = set()  # By what the script wrote.
         self._appended: set[str] = set()  # A log is no input, until the script reads it too.
-        self._made_outside: tuple[str, ...] = ()  # Temporary folders.
-        self._unseen: str | None = None
-        self._declared = False
+        self._temporary_folders: set[Path] = set()
+        self._follows_times = False
         self._snapshot = Snapshot(root)
         self._thread = threading.local()
 
     @contextmanager
     def paused(self) -> Iterator[None]:
-        before, self._thread.paused = getattr(self._thread, "paused", False), True
+        before, self._thread.paused = self._is_paused, True
         try:
             yield
         finally:
             self._thread.paused = before
+
+    @property
+    def _is_paused(self) -> bool:
+        return getattr(self._thread, "paused", False)
 
     @contextmanager
     def forgetting_bodies(self) -> Iterator[None]:
@@ -91,23 +108,14 @@ class Recorder:
                 del self._inputs[fact]
 
     def subject(self, path: str) -> str:
+        """A path as facts spell it: from the course folder if it is inside, and else in full."""
         absolute = Path(os.path.abspath(path))
         inside = absolute.is_relative_to(self.root)
         return (absolute.relative_to(self.root) if inside else absolute).as_posix()
 
-    def note(self, fact: Fact, digest: str | None = None) -> None:
-        """Hashes before the read: if the author saves in between, the result is stale."""
-        if fact.subject in self._appended:
-            self.wrote(fact.subject)
-        if fact not in self._inputs and (fact.kind == "list" or fact.subject not in self._written):
-            with self.paused():
-                self._inputs[fact] = digest or self._snapshot.look(fact)
-                self.announce(fact, self._inputs[fact])
-
     def tracked(self, path: object) -> str | None:
-        if getattr(self._thread, "paused", False) or not isinstance(
-            path, str | bytes | os.PathLike
-        ):
+        """The path's subject, or None if what happens to it is no concern of the cache."""
+        if self._is_paused or not isinstance(path, str | bytes | os.PathLike):
             return None
         absolute = os.path.abspath(os.fsdecode(path))
         # pymp- is where multiprocessing keeps its sockets.
@@ -115,110 +123,109 @@ class Recorder:
             return None
         subject = self.subject(absolute)
         if os.path.isabs(subject) and (
-            subject.startswith(_SYSTEM + self._made_outside) or _library_is_loading()
+            subject in _SYSTEM or self._is_temporary(Path(subject)) or _library_is_loading()
         ):
             return None
         return subject
 
-    def saw(self, kind: Kind, path: object) -> None:
+    def _is_temporary(self, path: Path) -> bool:
+        return not self._temporary_folders.isdisjoint((path, *path.parents))
+
+    def note(self, fact: Fact, digest: str | None = None) -> None:
+        """Hashes before the read: if the author saves in between, the result is stale."""
+        if fact.subject in self._appended:
+            self.wrote(fact.subject)
+        if fact in self._inputs or (fact.kind != "list" and fact.subject in self._written):
+            return
+        with self.paused():
+            self._inputs[fact] = digest or self._snapshot.look(fact)
+            self.announce(fact, self._inputs[fact])
+            if fact.kind == "file" and fact.subject.lower().endswith((".yml", ".yaml", ".json")):
+                self._note_date_in(self.root / fact.subject)
+            if self._follows_times:
+                self._note_times(fact)
+
+    def _note_date_in(self, settings: Path) -> None:
+        with suppress(OSError):
+            if settings.is_file() and names_the_date(settings.read_bytes()):
+                self.note(Fact("date"))
+
+    def _note_times(self, fact: Fact) -> None:
+        """There is no telling which file's time the code asks for, so all that it met count."""
+        # Not the folders that only have to exist: resolving a path meets /tmp and the like.
+        if fact.kind == "file" or (fact.kind == "exists" and self._inputs[fact] == FILE):
+            self.note(Fact("times", fact.subject))
+        elif fact.kind == "list":
+            for name in self._snapshot.names(fact.subject):
+                # The build itself writes to folders at the top of the course.
+                if fact.subject != "." or not name.endswith("/"):
+                    self.note(Fact("times", Path(fact.subject, name).as_posix()))
+
+    def expect(self, file: str, hints: Hints) -> None:
+        """Notes what the text of some code tells, before that code runs."""
+        self.imports |= hints.modules
+        self.unseen.imports(file, hints.packages)
+        if hints.asks_the_date:
+            self.note(Fact("date"))
+        if hints.asks_file_times and not self._follows_times:
+            self._follows_times = True
+            with self.paused():
+                for fact in list(self._inputs):
+                    self._note_times(fact)
+
+    def saw(self, kind: Kind, path: object, *, is_opened: bool = False) -> None:
         if subject := self.tracked(path):
             self.note(Fact(kind, subject))
+            self.on_access(Fact(kind, subject), is_opened)
+
+    def opened(self, path: object) -> None:
+        self.saw("file", path, is_opened=True)
 
     def wrote(self, path: object) -> None:
         if (subject := self.tracked(path)) and subject not in self._written:
             self._written.add(subject)
             for fact in _altered_by_writing(subject):
+                self._altered.add(fact)
                 self.announce(fact, None)
 
+    def appended_to(self, path: object) -> None:
+        if subject := self.tracked(path):
+            self._appended.add(subject)
+            if Fact("file", subject) in self._inputs or Fact("exists", subject) in self._inputs:
+                self.wrote(path)
+
+    def making_folder(self, path: Any) -> None:
+        subject = self.tracked(path)
+        with self.paused():
+            if subject is None or os.path.isdir(path):
+                return
+        if os.path.isabs(subject):
+            self._temporary_folders.add(Path(subject))
+        else:
+            self.wrote(path)
+
+    def cannot_see(self, act: str) -> None:
+        """For an act, such as "uses the network", through which the script may read anything."""
+        if not self._is_paused and not _library_is_loading():
+            self.unseen.add(act, _authors_stack())
+
     def declare(self, paths: Iterable[str | Path]) -> None:
-        self._declared = True
+        if stack := _authors_stack():
+            self.unseen.declare(stack[0])
         for path in paths:
-            self.saw("file", path)
+            self.opened(path)
             for folder, _, files in os.walk(path):
                 for name in files:
-                    self.saw("file", os.path.join(folder, name))
+                    self.opened(os.path.join(folder, name))
 
     def inputs(self) -> Inputs:
         """All read so far. What the script wrote itself counts as it is now."""
         found = dict(self._inputs)
         with self.paused():
-            for subject in sorted(self._written):
-                for fact in _altered_by_writing(subject):
-                    if fact.kind == "exists" or fact in found:
-                        found[fact] = self._snapshot.look(fact)
-        if not self._declared and (doubt := self._unseen or native.doubt(self.direct_imports)):
-            reason = f"it {doubt}, whose reads cannot be seen; list its inputs with depends_on()"
-            merge(found, {Fact("always", reason): ""})
+            for fact in sorted(self._altered):
+                if fact.kind == "exists" or fact in found:
+                    found[fact] = self._snapshot.look(fact)
+        if act := self.unseen.undeclared_act():
+            reason = f"it {act}, whose reads cannot be seen; list its inputs with depends_on()"
+            found[Fact("always", reason)] = ""
         return found
-
-    def start(self) -> None:
-        global current
-        current = self
-        sys.addaudithook(self._audit)
-        # Python raises no audit event for these.
-        for name in ("stat", "lstat", "access"):
-            self._watch(os, name, "exists" if name != "stat" else "file")
-        for name in ("exists", "lexists", "isfile", "isdir"):
-            self._watch(os.path, name, "exists")
-        self._watch_environment()
-
-    def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
-        if event == "open":
-            path, _, flags = arguments
-            if not flags & (os.O_WRONLY | os.O_TRUNC | os.O_EXCL):
-                self.saw("file", path)
-            if flags & (os.O_TRUNC | os.O_EXCL | os.O_RDWR):
-                self.wrote(path)
-            elif flags & os.O_APPEND and (subject := self.tracked(path)):
-                self._appended.add(subject)
-                if self._inputs.keys() & {Fact("file", subject), Fact("exists", subject)}:
-                    self.wrote(path)
-        elif event in ("os.listdir", "os.scandir"):
-            self.saw("list", "." if arguments[0] is None else arguments[0])
-        elif event == "os.mkdir":
-            self._making_folder(arguments[0])
-        elif event == "os.remove":
-            self.wrote(arguments[0])
-        elif event == "os.rename":
-            self.wrote(arguments[1])
-        elif event == "sqlite3.connect":
-            database = os.fsdecode(arguments[0]).removeprefix("file:").partition("?")[0]
-            for subject in filter(None, map(self.tracked, (database, f"{database}-wal"))):
-                self.note(Fact("file", subject))
-                # SQLite's writes cannot be seen, so a change must not cancel this run.
-                self.announce(Fact("file", subject), None)
-        elif event in _UNSEEN and not getattr(self._thread, "paused", False):
-            self._unseen = self._unseen or (None if _library_is_loading() else _UNSEEN[event])
-
-    def _making_folder(self, path: Any) -> None:
-        subject = self.tracked(path)
-        with self.paused():
-            is_new = subject is not None and not os.path.isdir(path)
-        if is_new and subject and os.path.isabs(subject):
-            self._made_outside += (subject,)
-        elif is_new:
-            self.wrote(path)
-
-    def _watch(self, module: object, name: str, kind: Kind) -> None:
-        original = getattr(module, name)
-
-        @wraps(original)
-        def watched(path: Any, *args: Any, **kwargs: Any) -> Any:
-            if kwargs.get("dir_fd") is None:
-                self.saw(kind, path)
-            return original(path, *args, **kwargs)
-
-        setattr(module, name, watched)
-
-    def _watch_environment(self) -> None:
-        original = type(os.environ).__getitem__
-
-        def watched(environment: Any, name: Any) -> Any:
-            frame: FrameType | None = sys._getframe(1)
-            while frame and frame.f_code.co_name in ("get", "getenv", "__contains__"):
-                frame = frame.f_back
-            if frame and isinstance(name, str) and not is_library(frame.f_code.co_filename):
-                self.note(Fact("env", name))
-            return original(environment, name)
-
-        type(os.environ).__getitem__ = watched  # type: ignore[method-assign]

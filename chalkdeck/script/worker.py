@@ -5,6 +5,7 @@ import io
 import os
 import pickle
 import random
+import stat
 import sys
 import threading
 from contextlib import suppress
@@ -13,12 +14,12 @@ from multiprocessing import Pipe
 from multiprocessing.connection import Connection, wait
 from pathlib import Path
 from types import ModuleType
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 from chalkdeck.course.folder import TEMPLATES
 from chalkdeck.inputs import digest
 from chalkdeck.problems import Mistake, Place, Problem
-from chalkdeck.script import children, failures
+from chalkdeck.script import children, failures, hooks
 from chalkdeck.script.api import SlideFigure
 from chalkdeck.script.export import export
 from chalkdeck.script.importing import CourseFinder
@@ -39,6 +40,9 @@ from chalkdeck.script.jobs import (
 from chalkdeck.script.recording import Recorder
 from chalkdeck.script.seeding import seed_generators
 
+if TYPE_CHECKING:
+    from chalkdeck.script.state import StartingState
+
 _COURSE_STYLE = f"{TEMPLATES}/plot.mplstyle"
 
 
@@ -57,6 +61,21 @@ def _flush_files() -> None:
             stream.flush()
 
 
+def _reopen_files() -> None:
+    """Forks share their place in each open file, so one figure's reading would move another's."""
+    if sys.platform == "linux":
+        import fcntl
+
+        for descriptor in map(int, os.listdir("/proc/self/fd")):
+            with suppress(OSError):
+                is_read_only = fcntl.fcntl(descriptor, fcntl.F_GETFL) & os.O_ACCMODE == os.O_RDONLY
+                if is_read_only and stat.S_ISREG(os.fstat(descriptor).st_mode):
+                    own = os.open(f"/proc/self/fd/{descriptor}", os.O_RDONLY)
+                    os.lseek(own, os.lseek(descriptor, 0, os.SEEK_CUR), os.SEEK_SET)
+                    os.dup2(own, descriptor, inheritable=False)
+                    os.close(own)
+
+
 def _leave() -> None:
     """Skips Python's tear-down, which takes longer than most scripts."""
     os._exit(0)
@@ -68,7 +87,9 @@ class _Worker:
         self.place = Place(job.path, 1)
         self.process = os.getpid()
         self.sending = threading.Lock()
-        self.recorder = Recorder(Path(job.root), lambda *read: self.send(Read(*read)))
+        # The system's spelling of the folder, which on macOS may differ in case from the job's.
+        root = Path.cwd()
+        self.recorder = Recorder(root, job.path, lambda *read: self.send(Read(*read)))
         self.finder = CourseFinder(self.recorder)
         self.figures: dict[str, SlideFigure] = {}
         self.values_digest = ""
@@ -89,7 +110,7 @@ class _Worker:
         sys.argv = [self.place.file]
         self.finder.install()
         children.allow(self.finder.modules)
-        self.recorder.start()
+        hooks.install(self.recorder)
         try:
             if os.path.isfile(_COURSE_STYLE):
                 import matplotlib
@@ -178,19 +199,20 @@ class _Worker:
 
     def draw_in_turn(self, wanted: list[Drawing]) -> list[Drawing]:
         """Draws here for as long as each figure leaves the script as it found it."""
-        before = self.state() if len(wanted) > 1 else None
+        state = self.remember_state() if len(wanted) > 1 else None
         for done, drawing in enumerate(wanted, 1):
             with self.recorder.forgetting_bodies():
                 self.send(self.draw(drawing))
-            if done < len(wanted) and (before is None or self.state() != before):
-                return wanted[done:]
+            with self.recorder.paused():
+                if state and done < len(wanted) and not state.holds():
+                    return wanted[done:]
         return []
 
-    def state(self) -> bytes | None:
+    def remember_state(self) -> "StartingState":
         with self.recorder.paused():
-            from chalkdeck.script.state import script_state
+            from chalkdeck.script.state import StartingState
 
-            return script_state(self.finder.modules)
+            return StartingState(self.finder.modules, self.recorder.imports)
 
     def draw_in_forks(self, wanted: list[Drawing]) -> None:
         """Each figure gets its own copy of the script's state."""
@@ -222,6 +244,8 @@ class _Worker:
         if child == 0:
             gc.freeze()  # Collecting would touch, and so copy, the memory that the fork shares.
             random.setstate(state)  # Python reseeds it in every fork.
+            with self.recorder.paused():
+                _reopen_files()
             self.connection.close()
             self.connection, self.process = writer, os.getpid()
             self.send(self.draw(drawing))

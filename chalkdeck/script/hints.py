@@ -1,0 +1,47 @@
+"""What only the text of some code can tell, because Python raises no event when it happens."""
+
+import ast
+import re
+from typing import NamedTuple
+
+# As in date.today() and pd.Timestamp("now").
+_DATE_WORDS = {"today", "now", "utcnow"}
+_TIME_MODULE_CLOCKS = {"time", "time_ns", "localtime", "gmtime", "strftime", "ctime", "asctime"}
+_FILE_TIME = re.compile(r"(get|st_)(m|c|birth)time(_ns)?")
+_DATE_AS_SETTING = re.compile(rb"""[-:,\[]\s*["']?(today|now)["']?\s*([,\]}#]|$)""", re.MULTILINE)
+
+
+class Hints(NamedTuple):
+    modules: set[str]  # Dotted names of all that it may import.
+    asks_the_date: bool
+    asks_file_times: bool
+
+    @property
+    def packages(self) -> set[str]:
+        return {name.partition(".")[0] for name in self.modules}
+
+
+def hints_in(tree: ast.Module) -> Hints:
+    modules, words = set(), set()
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            modules |= {alias.name for alias in node.names}
+        elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
+            modules |= {node.module, *(f"{node.module}.{alias.name}" for alias in node.names)}
+            words |= {alias.name for alias in node.names}
+        elif isinstance(node, ast.Attribute):
+            words.add(node.attr)
+        elif isinstance(node, ast.Constant) and node.value in _DATE_WORDS:
+            words.add(str(node.value))
+    reads_a_clock = "time" in modules and bool(words & {"*", *_TIME_MODULE_CLOCKS})
+    return Hints(
+        modules,
+        asks_the_date=reads_a_clock or bool(words & _DATE_WORDS),
+        # What scandir's entries say of their files comes from native code.
+        asks_file_times=any(map(_FILE_TIME.fullmatch, words)) or {"scandir", "stat"} <= words,
+    )
+
+
+def names_the_date(settings: bytes) -> bool:
+    """Whether YAML or JSON has a value such as `as_of: today`, which pandas takes for the date."""
+    return bool(_DATE_AS_SETTING.search(settings))

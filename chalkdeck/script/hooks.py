@@ -1,0 +1,130 @@
+"""Telling the recorder what code does, through audit events and, where there are none, wrappers."""
+
+import os
+import sqlite3
+import sys
+from functools import partial, wraps
+from types import FrameType
+from typing import Any
+from urllib.parse import unquote
+
+from chalkdeck.inputs import Fact, Kind
+from chalkdeck.script import recording
+from chalkdeck.script.recording import Recorder, is_library
+
+_STARTS_A_PROCESS = (
+    *("subprocess.Popen", "os.system", "os.posix_spawn", "os.spawn", "os.fork"),
+    *("_winapi.CreateProcess", "_posixsubprocess.fork_exec"),
+)
+_UNSEEN = {
+    **dict.fromkeys(_STARTS_A_PROCESS, "starts another process"),
+    "socket.connect": "uses the network",
+}
+# Python's own functions that look a variable up for their caller.
+_ENVIRONMENT_READERS = ("get", "getenv", "__contains__", "expandvars", "copy")
+
+
+def install(recorder: Recorder) -> None:
+    recording.current = recorder
+    recorder.note(Fact("packages"))  # The cache's stamp has them too, but a preview outlasts it.
+    sys.addaudithook(partial(_audit, recorder))
+    _watch(recorder, os, "stat", "file")
+    for name in ("lstat", "access"):
+        _watch(recorder, os, name, "exists")
+    for name in ("exists", "lexists", "isfile", "isdir"):
+        _watch(recorder, os.path, name, "exists")
+    _watch_environment(recorder)
+    _watch_attached_databases(recorder)
+
+
+def _audit(recorder: Recorder, event: str, arguments: tuple[Any, ...]) -> None:
+    if event == "open":
+        path, _, flags = arguments
+        if not flags & (os.O_WRONLY | os.O_TRUNC | os.O_EXCL):
+            recorder.opened(path)
+        if flags & (os.O_TRUNC | os.O_EXCL | os.O_RDWR):
+            recorder.wrote(path)
+        elif flags & os.O_APPEND:
+            recorder.appended_to(path)
+    elif event in ("os.listdir", "os.scandir"):
+        recorder.saw("list", "." if arguments[0] is None else arguments[0])
+    elif event == "os.mkdir":
+        recorder.making_folder(arguments[0])
+    elif event == "os.remove":
+        recorder.wrote(arguments[0])
+    elif event == "os.rename":
+        recorder.wrote(arguments[1])
+    elif event == "sqlite3.connect":
+        _opened_database(recorder, os.fsdecode(arguments[0]))
+    elif event == "ctypes.dlopen" and arguments[0]:
+        _loaded_library(recorder, os.fsdecode(arguments[0]))
+    elif event in _UNSEEN:
+        recorder.cannot_see(_UNSEEN[event])
+
+
+def _opened_database(recorder: Recorder, name: str) -> None:
+    if name.startswith("file:"):
+        name = unquote(name.removeprefix("file:").partition("?")[0])
+    if name in ("", ":memory:"):
+        return
+    for subject in filter(None, map(recorder.tracked, (name, f"{name}-wal"))):
+        recorder.opened(subject)
+        # SQLite's writes cannot be seen, so a change must not cancel this run.
+        recorder.announce(Fact("file", subject), None)
+
+
+def _loaded_library(recorder: Recorder, name: str) -> None:
+    """Packages load libraries of their own and of the system this way too, which do not count."""
+    is_by_path = bool(os.path.dirname(name) and recorder.tracked(name))
+    if is_by_path:
+        recorder.opened(name)
+    if is_by_path or "ctypes" in recorder.imports:
+        recorder.cannot_see(f"uses {os.path.basename(name)}")
+
+
+def _watch_attached_databases(recorder: Recorder) -> None:
+    original = sqlite3.connect
+
+    def authorize(action: int, name: str | None, *_: object) -> int:
+        if action == sqlite3.SQLITE_ATTACH:
+            if name is None:  # SQLite gives the name only if the statement spells it out.
+                recorder.cannot_see("attaches a database that a parameter names")
+            else:
+                _opened_database(recorder, name)
+        return sqlite3.SQLITE_OK
+
+    @wraps(original)
+    def connect(*args: Any, **kwargs: Any) -> Any:
+        connection = original(*args, **kwargs)
+        connection.set_authorizer(authorize)
+        return connection
+
+    sqlite3.connect = sqlite3.dbapi2.connect = connect
+
+
+def _watch(recorder: Recorder, module: object, name: str, kind: Kind) -> None:
+    original = getattr(module, name)
+
+    @wraps(original)
+    def watched(path: Any, *args: Any, **kwargs: Any) -> Any:
+        if kwargs.get("dir_fd") is None:
+            recorder.saw(kind, path)
+        return original(path, *args, **kwargs)
+
+    setattr(module, name, watched)
+
+
+def _watch_environment(recorder: Recorder) -> None:
+    original = type(os.environ).__getitem__
+
+    def watched(environment: Any, name: Any) -> Any:
+        frame: FrameType | None = sys._getframe(1)
+        while frame and frame.f_code.co_name in _ENVIRONMENT_READERS:
+            if not is_library(frame.f_code.co_filename):
+                break
+            frame = frame.f_back
+        if frame and isinstance(name, str) and not is_library(frame.f_code.co_filename):
+            recorder.note(Fact("env", name))
+        return original(environment, name)
+
+    type(os.environ).__getitem__ = watched  # type: ignore[method-assign]
