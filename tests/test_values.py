@@ -27,7 +27,11 @@ def test_number_filters(course):
             "0.1 + 0.2": "0.3",
             "1.2e-9": "1.2 × 10⁻⁹",
             "0.00001234": "0.00001234",
-            "1234567.8": "1234568",
+            "1234567.8": "1234567.8",
+            "10 ** 7 / 3": "3333333",
+            "10 ** 5 / 3": "33333.3",
+            "12345.678 | round(2)": "12345.68",
+            "(2 / 3) | round(8)": "0.66666667",
             "10 ** 20": "100000000000000000000",
             "[0.125, -1] | fixed(2)": "0.13, −1.00",
             '"x" ~ (0.1 + 0.2)': "x0.3",
@@ -178,7 +182,11 @@ def test_pandas_labels_mean_what_they_mean_in_pandas(course):
     )
     assert [words(item) for item in body.select("li")] == list(shown.values())
     series, frame = map(rows, body.select("table"))
-    assert series == [["", "y"], ["a", "10.5"], ["b", "25.1"]] and frame[-1] == ["3", "30.3", "1"]
+    assert series == [["arm", "y"], ["a", "10.5"], ["b", "25.1"]] and frame[-1] == [
+        "3",
+        "30.3",
+        "1",
+    ]
     assert (
         'has no label "0"; choose from 1, 2, 3' in course.lesson("{{ s.by_dose.mean[0] }}").fail()
     )

@@ -11,7 +11,7 @@ from jinja2 import pass_context
 
 from chalkdeck.course.pieces import MARKS, MATH_OPEN
 from chalkdeck.problems import Mistake
-from chalkdeck.render.numbers import NumberFormats, round_half_away
+from chalkdeck.render.numbers import NumberFormats, is_number, round_half_away
 from chalkdeck.render.showing import Tex, show, usable
 from chalkdeck.values import Labelled, Record, TableData
 
@@ -19,14 +19,17 @@ _Filter = Callable[..., Any]
 # These leave tokens whole, so they can work on the output of a macro.
 _GENTLE = ("upper", "lower", "title", "capitalize", "trim", "indent")
 _CUTTING = ("replace", "truncate", "center", "wordwrap", "striptags", "urlencode", "urlize")
+# In a table, these leave a column of whole numbers alone: a count needs no decimals.
+_FOR_DECIMALS = ("fixed", "sig")
 
 
 def lesson_filters(stock: Mapping[str, _Filter], formats: NumberFormats) -> dict[str, _Filter]:
     filters = {name: stock[name] for name in stock.keys() - {"random"}}  # Builds must repeat.
-    filters |= {name: partial(_each, filter) for name, filter in formats.filters.items()}
+    for name, filter in formats.filters.items():
+        filters[name] = partial(_each, filter, name in _FOR_DECIMALS)
     filters |= {name: _on_text(name, stock[name], formats) for name in _GENTLE + _CUTTING}
     return filters | {
-        "round": partial(_each, round_half_away),
+        "round": partial(_each, round_half_away, False),
         "float": _float,
         "int": lambda value: value if type(value) is int else int(_as_typed(_float(value))),
         "abs": lambda value: abs(_as_typed(value)),
@@ -42,19 +45,29 @@ def lesson_filters(stock: Mapping[str, _Filter], formats: NumberFormats) -> dict
     }
 
 
-def _each(filter: _Filter, value: Any, *args: Any, **kwargs: Any) -> Any:
-    if isinstance(value, TableData):
-        # Its decimals; not its counts, its words or its gaps.
-        columns = [
-            [filter(c, *args, **kwargs) if isinstance(c, float) and c == c else c for c in column]
-            for column in value.columns
-        ]
-        return replace(value, columns=columns)
-    if isinstance(value, Labelled):
-        return Labelled(_each(filter, list(value), *args, **kwargs), value.labels, value.name)
-    if isinstance(value, list | tuple) or (isinstance(value, Record) and value.items):
-        return [_each(filter, item, *args, **kwargs) for item in value]
-    return filter(_bare(value), *args, **kwargs)
+def _each(filter: _Filter, spares_counts: bool, value: Any, /, *args: Any, **kwargs: Any) -> Any:
+    """A number filter on a number, on each item of a list, or on a table's data."""
+
+    def column(cells: list[Any]) -> list[Any]:
+        numbers = [cell for cell in cells if is_number(cell)]
+        if spares_counts and all(isinstance(number, int) for number in numbers):
+            return cells
+        return [filter(cell, *args, **kwargs) if is_number(cell) else cell for cell in cells]
+
+    def each(value: Any) -> Any:
+        if isinstance(value, TableData):
+            labels, data = (
+                value.columns[: value.label_columns],
+                value.columns[value.label_columns :],
+            )
+            return replace(value, columns=[*labels, *map(column, data)])
+        if isinstance(value, Labelled):
+            return Labelled(map(each, value), value.labels, value.name)
+        if isinstance(value, list | tuple) or (isinstance(value, Record) and value.items):
+            return [each(item) for item in value]
+        return filter(_bare(value), *args, **kwargs)
+
+    return each(value)
 
 
 def _bare(value: Any) -> Any:

@@ -10,9 +10,11 @@ from jinja2 import StrictUndefined, Undefined
 from chalkdeck.course.pieces import MARKS
 from chalkdeck.problems import did_you_mean
 from chalkdeck.script.jobs import Values
-from chalkdeck.values import Array, Labelled, Record, Skipped, TableData
+from chalkdeck.values import Array, Labelled, Labels, Record, Skipped, TableData
 
 _DICT_METHODS = ("items", "keys", "values", "get")
+_INDEXERS = {"loc": True, "at": True, "iloc": False, "iat": False}  # Whether each takes labels.
+_MOST_SUGGESTED = 200  # Labels to look for a near miss among. A loop may miss at every row.
 _NOT_A_VALUE = "is a method, which a lesson cannot call; compute it in the script"
 
 
@@ -34,10 +36,22 @@ class Script:
         return self._loaded[name]
 
 
-class _Rows(NamedTuple):
-    """A table's `loc` or `iloc`."""
+class _Indexer(NamedTuple):
+    """The `loc` or `iloc` of a table or a Series."""
 
-    rows: Array
+    holder: TableData | Labelled
+    by_label: bool
+
+    def pick(self, key: Any) -> Any:
+        holder = self.holder
+        if self.by_label and key in holder.row_labels:
+            return holder.at(holder.row_labels.position(key))
+        if isinstance(holder, TableData) and isinstance(key, tuple) and len(key) == 2:
+            row, column = key
+            if not self.by_label and isinstance(column, int):
+                column = holder.headers[holder.label_columns :][column]
+            return _Indexer(holder.column(column), self.by_label).pick(row)
+        return holder.at(holder.row_labels.position(key) if self.by_label else key)
 
 
 class Lookup:
@@ -64,9 +78,14 @@ class Lookup:
             return StrictUndefined(
                 hint=f"{route} is NaN (not a number), as comes of an empty cell or 0/0"
             )
-        if isinstance(value, Record | TableData | dict | list | tuple):
+        # Not a slice, as a loop may make a new copy at each turn, and all would be kept.
+        if isinstance(value, Record | TableData | dict | list | tuple) and not _is_slice(key):
             self._routes[id(value)] = route, value
         return value
+
+
+def _is_slice(key: Any) -> bool:
+    return any(map(_is_slice, key)) if isinstance(key, tuple) else isinstance(key, slice)
 
 
 def _member(holder: Any, key: Any) -> Any:
@@ -74,27 +93,17 @@ def _member(holder: Any, key: Any) -> Any:
         return holder.value(key)
     if isinstance(holder, Record):
         return holder.fields[key] if isinstance(key, str) else holder.items[key]  # type: ignore[index]
+    if isinstance(holder, _Indexer):
+        return holder.pick(key)
     if isinstance(holder, TableData):
-        if key in ("loc", "iloc") and key not in holder.headers:
-            rows = (
-                Array(holder)
-                if key == "iloc" or not holder.labels
-                else Labelled(holder, holder.labels)
-            )
-            return _Rows(rows)
-        return holder.column(key)
-    if isinstance(holder, _Rows):
-        is_cell = isinstance(key, tuple) and key not in getattr(holder.rows, "labels", ())
-        if not is_cell:
-            return holder.rows[key]
-        row = holder.rows[key[0]]
-        return row[key[1]] if isinstance(key[1], str) else Skipped("needs the name of its column")
+        return _table_member(holder, key)
     if isinstance(holder, Labelled):
-        if key in holder.labels or not isinstance(key, str):
+        if not isinstance(key, str) or key in holder.row_labels:
             return holder[key]
-        views = {"loc": holder, "iloc": Array(holder), "index": holder.labels}
-        if key in (*views, "items", "keys", "values"):
-            return views[key] if key in views else getattr(holder, key)
+        if key in _INDEXERS:
+            return _Indexer(holder, _INDEXERS[key])
+        if key in ("index", "items", "keys", "values"):
+            return holder.row_labels if key == "index" else getattr(holder, key)
     if isinstance(holder, dict):
         # Keys win over methods.
         return getattr(holder, key) if key in _DICT_METHODS and key not in holder else holder[key]
@@ -112,11 +121,29 @@ def _member(holder: Any, key: Any) -> Any:
     return getattr(holder, key)  # Jinja's own objects, such as `loop`, and the methods of text.
 
 
+def _table_member(table: TableData, key: Any) -> Any:
+    """A column wins over an attribute of its name."""
+    if key not in table.names:
+        if key == "index":
+            return table.row_labels
+        if key == "columns":
+            return Array(table.headers[table.label_columns :])
+        if key == "shape":
+            return len(table), len(table.columns) - table.label_columns
+        if isinstance(key, str) and key in _INDEXERS:
+            return _Indexer(table, _INDEXERS[key])
+    return table.column(key)
+
+
 def _absence(holder: Any, key: Any, owner: str) -> str:
     if holder is None:
         return f"{owner} is None, so it has no {key}"
-    if isinstance(labelled := getattr(holder, "rows", holder), Labelled):
-        return f'{owner} has no label "{key}"{did_you_mean(key, labelled.labels, list_all=True)}'
+    if isinstance(holder, _Indexer) and not holder.by_label:
+        return f"{owner} has {len(holder.holder)} rows, counted from 0, and nothing at {key}"
+    if isinstance(holder, _Indexer):
+        return _no_label(holder.holder.row_labels, key, owner)
+    if isinstance(holder, Labelled) and holder.labels is not None:
+        return _no_label(holder.labels, key, owner)
     if isinstance(holder, list | tuple) and isinstance(key, int):
         return f"{owner} has {len(holder)} items, counted from 0, so there is no item {key}"
     if isinstance(holder, Array | TableData) and isinstance(key, str):
@@ -126,11 +153,18 @@ def _absence(holder: Any, key: Any, owner: str) -> str:
     return f'{owner} has no value "{key}"{hint}'
 
 
+def _no_label(labels: Labels, key: Any, owner: str) -> str:
+    if isinstance(key, slice):
+        key = key.stop if key.start is None or key.start in labels else key.start
+    hint = did_you_mean(key, labels, list_all=True) if len(labels) <= _MOST_SUGGESTED else ""
+    return f'{owner} has no label "{key}"{hint}'
+
+
 def _names(holder: Any) -> Iterable[object]:
     if isinstance(holder, Script):
         return holder.names()
     if isinstance(holder, Record):
         return holder.fields
     if isinstance(holder, TableData):
-        return holder.headers
-    return holder if isinstance(holder, dict) else ()
+        return holder.names
+    return holder if isinstance(holder, dict) and len(holder) <= _MOST_SUGGESTED else ()

@@ -10,6 +10,8 @@ from chalkdeck.problems import Mistake
 MINUS = "−"
 MAX_DIGITS = 20
 _SHORT_DIGITS = 6
+# A float that ends within these was typed or rounded. One that was computed runs to 15 digits.
+_TYPED_PLACES, _TYPED_DIGITS = 4, 13
 _EXACT = Context(prec=5000, rounding=ROUND_HALF_UP)
 _SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -46,6 +48,19 @@ class Number(str):
 
     __hash__ = str.__hash__
 
+    def lower(self) -> "Number":
+        """Jinja's `max` and `sort` compare text in lower case, and would put 9.0 above 10.0."""
+        return self
+
+
+class _Rounded(float):
+    """What `round` gives: still a number, but shown with all the digits that were asked for."""
+
+
+def is_number(value: object) -> bool:
+    """Truth values and NaN are not."""
+    return isinstance(value, int | float) and not isinstance(value, bool) and value == value
+
 
 def _decimal(value: Any) -> Decimal:
     if isinstance(value, int):
@@ -79,12 +94,17 @@ def _to_figures(number: Decimal, figures: int) -> Decimal:
     return _to_places(rounded, figures - 1 - rounded.adjusted())
 
 
+def _looks_typed(number: Decimal) -> bool:
+    is_short = len(number.as_tuple().digits) <= _TYPED_DIGITS and number.adjusted() < 15
+    return is_short and number == _to_places(number, _TYPED_PLACES)
+
+
 def round_half_away(value: Any, precision: int = 0, method: str = "common") -> Any:
     modes = {"common": ROUND_HALF_UP, "ceil": "ROUND_CEILING", "floor": "ROUND_FLOOR"}
     if method not in modes:
         raise Mistake("round's method is common, ceil or floor")
     rounded = _to_places(_decimal(value), _digits(precision, -MAX_DIGITS), modes[method])
-    return int(rounded) if isinstance(value, int) else float(rounded)
+    return int(rounded) if isinstance(value, int) else _Rounded(rounded)
 
 
 class NumberFormats:
@@ -112,12 +132,13 @@ class NumberFormats:
         return self._number(_to_places(_decimal(value), _digits(places)), signed=True)
 
     def short(self, value: Any) -> Number:
-        """With no filter: six significant digits, or all those before the decimal mark."""
+        """With no filter: six significant digits, unless the number was typed or rounded."""
         number = _decimal(value)
         if isinstance(value, int):
             return self._number(number)
-        whole_digits = number.adjusted() + 1 if number.adjusted() < 15 else 0
-        number = _to_figures(number, max(_SHORT_DIGITS, whole_digits))
+        if not isinstance(value, _Rounded) and not _looks_typed(number):
+            whole_digits = number.adjusted() + 1 if number.adjusted() < 15 else 0
+            number = _to_figures(number, max(_SHORT_DIGITS, whole_digits))
         return self._number(number.normalize(_EXACT), powers=True)
 
     def _number(

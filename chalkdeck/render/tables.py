@@ -48,10 +48,14 @@ def cells_of(table: TableData, formats: NumberFormats) -> list[list[str]]:
     """As text, by column."""
     if sum(map(len, table.columns)) > MAX_CELLS:
         raise Mistake(f"this table is past the limit of {MAX_CELLS:,} cells; show fewer rows")
-    return [
-        _cells(header, column, formatter(format, formats), table.missing, formats)
-        for header, column, format in zip(table.headers, table.columns, table.formats, strict=True)
-    ]
+    texts = []
+    for number, column in enumerate(table.columns):
+        # A gap among the labels is a group of its own, as from value_counts(dropna=False).
+        is_label = number < table.label_columns
+        missing = "NaN" if is_label and table.missing is None else table.missing
+        format = formatter(table.formats[number], formats)
+        texts.append(_cells(table.headers[number], column, format, missing, formats))
+    return texts
 
 
 def with_math(text: str, origin: str) -> str:

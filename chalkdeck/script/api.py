@@ -13,6 +13,8 @@ from chalkdeck.script import recording
 from chalkdeck.script.controls import MAX_POSITIONS
 from chalkdeck.script.controls import Choice as Choice
 from chalkdeck.script.controls import Slider as Slider
+from chalkdeck.script.grids import Grid, grid_of, in_row_order
+from chalkdeck.values import header_text
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -82,11 +84,12 @@ def simulator(*misplaced: object, **given: Any) -> Callable[[_Draw], Simulator]:
 
 
 class Table:
-    """Columns by header: a dict, a DataFrame, or a list of rows that are dicts.
+    """Columns by header: a dict, a DataFrame, a Series, or a list of rows that are dicts.
 
     `decimals` is one format, one for each column, or a dict by header. A format is a number of
     decimals, or a filter such as "percent(0)". `stress` gives the rows to highlight, from 0.
-    `missing` is shown for NaN and None, which are errors without it.
+    `missing` is shown for NaN and None, which are errors without it. `index` says whether to show
+    pandas' index; by default it is shown unless it only counts the rows.
     """
 
     def __init__(
@@ -97,77 +100,52 @@ class Table:
         missing: str | None = None,
         stress: SupportsIndex | Iterable[Any] = (),
         caption: str | None = None,
+        index: bool | None = None,
     ) -> None:
-        self.columns = _columns(columns)
-        self.labels = row_labels(columns) if hasattr(columns, "reset_index") else None
-        lengths = {header: len(cells) for header, cells in self.columns.items()}
-        if len(set(lengths.values())) != 1:
-            raise Mistake(f"a Table needs columns of one length, but these have {lengths}")
-        self.formats = _formats(decimals, list(self.columns))
-        rows = range(max(lengths.values()))
-        picks: list[Any] = list(stress) if isinstance(stress, Iterable) else [stress]
-        if picks and type(picks[0]).__name__ == "bool" and len(picks) == len(rows):
-            picks = [row for row in rows if picks[row]]
-        if any(not -len(rows) <= pick < len(rows) for pick in picks):
-            raise Mistake(f"stress={stress}, but the Table's rows are 0 to {len(rows) - 1}")
-        self.stressed = tuple(rows[pick] for pick in picks)
+        self.grid = grid_of(columns, index)
+        self.formats = _formats(decimals, self.grid)
+        self.stressed = _stressed(stress, self.grid)
         self.missing, self.caption = missing, caption
 
+    @property
+    def columns(self) -> dict[Any, Any]:
+        return dict(self.grid.shown)
+
     def __getitem__(self, header: str) -> Any:
-        return self.columns[header]
+        return self.columns[header_text(header) if isinstance(header, tuple) else header]
 
 
-def _columns(given: Any) -> dict[Any, Any]:
-    if hasattr(given, "reset_index"):
-        return _frame_columns(given.to_frame() if hasattr(given, "to_frame") else given)
-    if isinstance(given, list | tuple) and given and all(isinstance(r, Mapping) for r in given):
-        return {h: [row.get(h) for row in given] for h in {h: 0 for row in given for h in row}}
-    if not isinstance(given, Mapping):
-        raise Mistake('a Table is made from a dict of columns, as in Table({"x": [1, 2]})')
-    for header, cells in given.items():
-        if isinstance(cells, str) or not isinstance(cells, Iterable):
-            raise Mistake(f'the column "{header}" should be a list or an array')
-    # Copies, so that a table shows its columns as they were when it was made.
-    return {header: _cells(cells) for header, cells in given.items()}
-
-
-def row_labels(frame: Any) -> list[Any] | None:
-    """Of a DataFrame or a Series, unless they are just the rows' positions."""
-    labels = list(frame.index)
-    return labels if any(frame.index.names) or labels != list(range(len(labels))) else None
-
-
-def _cells(column: Any) -> Any:
-    column = column.to_numpy() if hasattr(column, "to_numpy") else column
-    return column.copy() if hasattr(column, "dtype") else list(column)
-
-
-def _frame_columns(frame: Any) -> dict[Any, Any]:
-    # An index of bare row numbers is not data.
-    labelled = any(frame.index.names) or frame.index.dtype.kind != "i"
-    columns = {}
-    if labelled:
-        for level, name in enumerate(frame.index.names):
-            columns[name or " " * level] = _cells(frame.index.get_level_values(level))
-    for header, column in frame.items():
-        header = " ".join(map(str, header)) if isinstance(header, tuple) else header
-        while header in columns:
-            header = f"{header} "
-        columns[header] = _cells(column)
-    return columns
-
-
-def _formats(given: Any, headers: list[Any]) -> list[_Format]:
+def _formats(given: Any, grid: Grid) -> list[_Format]:
+    """One for each shown column. Labels are formatted only if `given` singles them out."""
+    headers = [header_text(column.header) for column in grid.shown]
+    for_labels: list[_Format] = [None] * len(grid.labels)
     if isinstance(given, Mapping):
-        for header in given.keys() - set(headers):
+        by_header = {header_text(header): format for header, format in given.items()}
+        for header in by_header.keys() - set(headers):
             hint = did_you_mean(header, headers, list_all=True)
             raise Mistake(f'decimals names "{header}", which is no column{hint}')
-        return [given.get(header) for header in headers]
+        return [by_header.get(header) for header in headers]
     if isinstance(given, str) or not isinstance(given, Iterable):
-        return [given] * len(headers)
-    if len(formats := list(given)) != len(headers):
+        return for_labels + [given] * len(grid.data)
+    if len(formats := list(given)) == len(grid.data):
+        return for_labels + formats
+    if len(formats) != len(headers):
         raise Mistake(f"decimals has {len(formats)} entries for {len(headers)} columns")
     return formats
+
+
+def _stressed(stress: Any, grid: Grid) -> tuple[int, ...]:
+    rows = range(len(grid.shown[0].cells))
+    stress = in_row_order(stress, grid)
+    picks: list[Any] = list(stress) if isinstance(stress, Iterable) else [stress]
+    if picks and type(picks[0]).__name__ == "bool":  # Python's or numpy's.
+        if len(picks) != len(rows):
+            raise Mistake(f"the mask in stress has {len(picks)} entries for {len(rows)} rows")
+        return tuple(row for row in rows if picks[row])
+    try:
+        return tuple(rows[pick] for pick in picks)
+    except (IndexError, TypeError):
+        raise Mistake(f"stress={stress!r}, but the Table's rows are 0 to {len(rows) - 1}") from None
 
 
 def load(

@@ -1,12 +1,12 @@
 """Turning a script's public names into plain values."""
 
 import dataclasses
-import datetime
 import enum
 import inspect
+import math
 import pickle
 import sys
-from collections.abc import Iterable, Mapping, Set, ValuesView
+from collections.abc import Callable, Iterable, Mapping, Set, ValuesView
 from decimal import Decimal
 from functools import cached_property
 from numbers import Integral, Real
@@ -16,9 +16,20 @@ from typing import Any
 
 import numpy as np
 
-from chalkdeck.script.api import SlideFigure, Table, row_labels
+from chalkdeck.script import grids, moments
+from chalkdeck.script.api import SlideFigure, Table
 from chalkdeck.script.recording import is_library
-from chalkdeck.values import Array, Columns, Labelled, Record, Skipped, TableData
+from chalkdeck.values import (
+    Array,
+    Columns,
+    Labelled,
+    Labels,
+    Moment,
+    Record,
+    Skipped,
+    TableData,
+    header_text,
+)
 
 MAX_ITEMS = 100_000  # In one array or list.
 MAX_TOTAL = 1_000_000  # Under one name.
@@ -63,6 +74,8 @@ class _Exporter:
             return value
         if isinstance(value, enum.Enum):
             return self.plain(value.value) if isinstance(value, int | str) else value.name
+        if isinstance(value, moments.KINDS):
+            return moments.moment(value)
         if isinstance(value, np.generic):
             return self.scalar(value)
         if any(value is holder for holder in self.holders):
@@ -79,8 +92,6 @@ class _Exporter:
         if isinstance(value, np.floating):
             # By its own shortest spelling: a float32 0.835 is not 0.83499998.
             return float(str(value))
-        if isinstance(value, np.datetime64):
-            return self.plain(value.astype("datetime64[s]").item())
         if isinstance(value, np.void) and value.dtype.names:
             return Record({name: self.plain(value[name]) for name in value.dtype.names})
         return self.plain(value.item())
@@ -95,31 +106,16 @@ class _Exporter:
         return Array(map(self.plain, value))
 
     def compound(self, value: Any) -> Any:
-        pandas = sys.modules.get("pandas")
-        if pandas and (value is pandas.NA or value is pandas.NaT):
-            return None
         if isinstance(value, str):
             return str.__str__(value)
         if isinstance(value, Integral):
             return int(value)
         if isinstance(value, Real | Decimal):
             return float(value)
-        if isinstance(value, datetime.date | datetime.time | datetime.timedelta):
-            return str(value).removesuffix(" 00:00:00")
         if isinstance(value, PurePath):
             return value.as_posix()
-        if pandas and isinstance(value, pandas.Index):
-            value = value.to_numpy()
-        if pandas and isinstance(value, pandas.Series):
-            cells = self.plain(value.to_numpy())
-            if isinstance(cells, Skipped) or (labels := row_labels(value)) is None:
-                return cells
-            return Labelled(
-                cells, map(self.key, labels), "" if value.name is None else str(value.name)
-            )
-        if pandas and isinstance(value, pandas.DataFrame):
-            value = Table(value) if value.shape[1] and value.size <= MAX_ITEMS else None
-            return self.table(value) if value else _TOO_LARGE
+        if (pandas := sys.modules.get("pandas")) and (convert := self.converter(value, pandas)):
+            return convert(value)
         if isinstance(value, np.ndarray):
             array = np.asarray(value) if isinstance(value, np.matrix) else value
             return self.array(array) if self.afford(value.size) else _TOO_LARGE
@@ -131,6 +127,66 @@ class _Exporter:
             return self.collection(value) if self.afford(len(value)) else _TOO_LARGE
         return self.other(value)
 
+    def converter(self, value: Any, pandas: ModuleType) -> Callable[[Any], Any] | None:
+        """What makes a plain value of one of pandas' objects."""
+        if value is pandas.NA:
+            return lambda value: None
+        if isinstance(value, pandas.Period | pandas.Interval):
+            return moments.span
+        if isinstance(value, pandas.DataFrame):
+            return self.frame
+        if isinstance(value, pandas.Series):
+            return self.series
+        if isinstance(value, pandas.Index):
+            return self.labels
+        return self.column if isinstance(value, pandas.api.extensions.ExtensionArray) else None
+
+    def column(self, cells: Any) -> Array | Skipped:
+        """An array of numpy's or of pandas', or a list, with each cell in its own type."""
+        if not self.afford(len(cells)):
+            return _TOO_LARGE
+        if isinstance(cells, list):
+            return Array(map(self.plain, cells))
+        if isinstance(cells, np.ndarray):
+            return self.array(cells) if cells.ndim == 1 else self.plain(cells)  # type: ignore[no-any-return]
+        if cells.dtype.name == "category":
+            if isinstance(categories := self.labels(cells.categories), Skipped):
+                return categories
+            return Array(
+                math.nan if code < 0 else categories[code] for code in cells.codes.tolist()
+            )
+        if cells.dtype.kind in "mM":
+            return Array(moments.column(cells))
+        if cells.dtype.kind == "f":
+            # Through numpy, as Arrow would give a float32 the noise of a float64.
+            stored = getattr(cells.dtype, "numpy_dtype", None)
+            return self.column(cells.to_numpy(stored, na_value=math.nan))
+        pairs = zip(cells, cells.isna(), strict=True)
+        return Array(math.nan if is_missing else self.plain(cell) for cell, is_missing in pairs)
+
+    def labels(self, index: Any) -> Labels | Skipped:
+        levels = []
+        for level in grids.levels_of(index):
+            if isinstance(cells := self.column(level.cells), Skipped):
+                return cells
+            levels.append(map(self.key, cells))
+        names = ["" if name is None else header_text(name) for name in index.names]
+        return Labels(levels[0] if len(levels) == 1 else zip(*levels, strict=True), names)
+
+    def series(self, series: Any) -> Labelled | Skipped:
+        if isinstance(cells := self.column(grids.cells_of(series, copy=False)), Skipped):
+            return cells
+        if grids.only_counts(series.index):
+            return Labelled(cells)
+        if isinstance(labels := self.labels(series.index), Skipped):
+            return labels
+        return Labelled(cells, labels, "" if series.name is None else self.header(series.name))
+
+    def frame(self, frame: Any) -> TableData | Skipped:
+        if not frame.shape[1]:
+            return Skipped("is a DataFrame with no columns")
+        return self.table(Table(frame)) if frame.size <= MAX_ITEMS else _TOO_LARGE
+
     def collection(self, value: Any) -> Any:
         if isinstance(value, Mapping):
             items = [(self.key(key), self.plain(item)) for key, item in value.items()]
@@ -141,24 +197,39 @@ class _Exporter:
         return (tuple if isinstance(value, tuple) else list)(map(self.plain, value))
 
     def key(self, key: Any) -> Any:
+        if isinstance(key, Moment):
+            return key
         if isinstance(key, tuple):
             return tuple(map(self.key, key))
         return plain if isinstance(plain := self.plain(key), str | int | float | None) else str(key)
 
+    def header(self, header: Any) -> str:
+        return header_text(self.key(header))
+
     def table(self, table: Table) -> TableData | Skipped:
-        columns = [self.plain(column) for column in table.columns.values()]
-        if any(isinstance(column, Skipped) for column in columns):
-            return _TOO_LARGE
-        headers = [str(header) for header in table.columns]
+        grid, columns = table.grid, []
+        for column in grid.shown:
+            if isinstance(cells := self.column(column.cells), Skipped):
+                return cells
+            columns.append(cells)
+        labels = self.labels(grid.index) if grid.has_labels else None
+        if isinstance(labels, Skipped):
+            return labels
+        headers = [self.header(column.header) for column in grid.shown]
+        if grid.labels and grid.across:
+            # As a printed cross-table does: "sex \ survived".
+            corner = len(grid.labels) - 1
+            headers[corner] = f"{headers[corner]} \\ {grid.across}".removeprefix(" \\ ")
         formats = [self.plain(format) for format in table.formats]
         return TableData(
             headers,
-            columns,
+            list(columns),
             formats,
             table.missing,
             table.stressed,
             table.caption,
-            table.labels and list(map(self.key, table.labels)),
+            labels,
+            len(grid.labels),
         )
 
     def other(self, value: Any) -> Any:
