@@ -29,6 +29,17 @@ class Record:
         return iter(self.items)
 
 
+class TracedNaN(float):
+    """A NaN in a script whose data have empty cells."""
+
+    cause: str  # A clause that names them.
+
+
+def nan_cause(value: object) -> str:
+    """The end of a message about a NaN, if its likely cause is known."""
+    return f"; {value.cause}" if isinstance(value, TracedNaN) else ""
+
+
 class Moment(str):
     """A date, a time, a duration or an interval. It reads as text, and sorts by its position."""
 

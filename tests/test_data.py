@@ -23,7 +23,7 @@ SAME = [
     CLEAN.replace("0.5", "50%").replace("-1.25", "-125%"),
     CLEAN.replace("-", "–").replace("0.5", "\u200b0.5"),
     CLEAN.replace("\n", "\r"),
-    *(CLEAN.encode(encoding) for encoding in ("utf-8-sig", "utf-16", "cp1252")),
+    *(CLEAN.encode(encoding) for encoding in ("utf-8-sig", "utf-16", "utf-16-le")),
 ]
 UNCLEAR = [
     ("a;b\n1;1.234\n", 2, "decimal mark or a thousands separator"),
@@ -38,6 +38,10 @@ UNCLEAR = [
     ("Marks, spring\na,b\n1,2\n3,4\n", 2, "keep one header row"),
     ("a,b\n1,2\n3,#DIV/0!\n", 3, "is not a number"),
     ("a,b\nx,1\ny,2\nTotal,3\n", 4, "totals=False"),
+    ("a\tb\nx\t1.234\ny\t12.500\nz\t980\n", 2, "decimal mark or a thousands separator"),
+    ("a,b\nx,$5\ny,6 €\n", 3, "both $ and €"),
+    ("n\nBach\nDvořák\n".encode("cp1250"), 3, 'reads "Dvo��k"; save it as UTF-8'),
+    ("n\rGröße\r".encode() + b"5\xb0\r", 3, 'reads "5�"'),
     ("a,b\n", 1, "no rows"),
     ("", 1, "empty"),
 ]

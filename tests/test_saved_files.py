@@ -12,7 +12,7 @@ FILES = {
     "```py\nx\n```\n. . .\n::: notes\nn\n:::\n",
 }
 WAYS_OF_SAVING = {
-    "Windows-1252": lambda text: text.replace("\n", "\r\n").encode("cp1252"),
+    "Windows' line breaks": lambda text: text.replace("\n", "\r\n"),
     "UTF-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
     "big-endian UTF-16": lambda text: f"\ufeff{text}".encode("utf-16-be"),
     "byte-order mark, no last line break": lambda text: text.rstrip().encode("utf-8-sig"),
@@ -58,13 +58,20 @@ def test_utf8_is_never_taken_for_another_encoding(course):
     assert [words(course.slides(name)[0].p) for name in "ab"] == ["≈", "°#"]
 
 
+def test_a_lesson_that_is_not_unicode_keeps_its_last_deck(course):
+    course.lesson("## A\n\nBy Dvořák").build()
+    output = course.lesson("## A\r\n\r\nBy Dvořák, 1893".encode("cp1250")).fail()
+    assert 'a.md:3: this file is not Unicode text, and this line reads "By Dvo��k, 1893"' in output
+    assert "UTF-8" in output and words(course.slides()[0].p) == "By Dvořák"
+
+
 UNCLEAR = [
     ("a: 1\nb: [0,5, 1,5]", 2, "reads 0,5 as two numbers"),
     ("a:\n\tb: 1", 2, "indent with spaces"),
     ("a: 1\n---\nb: 2", 3, "second YAML document"),
     ("```yaml\na: 1\n```", 1, "remove any ``` lines"),
     ("a: !!int x", 1, "cannot be read as a number"),
-    ("a: 1".encode("utf-16-le"), 1, "save it as UTF-8"),
+    ("a: 1\nb: é".encode("cp1252"), 2, "save it as UTF-8"),
 ]
 
 

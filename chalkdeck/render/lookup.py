@@ -10,7 +10,7 @@ from jinja2 import StrictUndefined, Undefined
 from chalkdeck.course.pieces import MARKS
 from chalkdeck.problems import did_you_mean
 from chalkdeck.script.jobs import Values
-from chalkdeck.values import Array, Labelled, Labels, Record, Skipped, TableData
+from chalkdeck.values import Array, Labelled, Labels, Record, Skipped, TableData, nan_cause
 
 _DICT_METHODS = ("items", "keys", "values", "get")
 _INDEXERS = {"loc": True, "at": True, "iloc": False, "iat": False}  # Whether each takes labels.
@@ -75,9 +75,8 @@ class Lookup:
         if isinstance(value, Skipped):
             return StrictUndefined(hint=f"{route} {value.reason}")
         if isinstance(value, float) and math.isnan(value):
-            return StrictUndefined(
-                hint=f"{route} is NaN (not a number), as comes of an empty cell or 0/0"
-            )
+            cause = nan_cause(value) or ", as comes of an empty cell or 0/0"
+            return StrictUndefined(hint=f"{route} is NaN (not a number){cause}")
         # Not a slice, as a loop may make a new copy at each turn, and all would be kept.
         if isinstance(value, Record | TableData | dict | list | tuple) and not _is_slice(key):
             self._routes[id(value)] = route, value

@@ -6,6 +6,7 @@ from decimal import ROUND_HALF_UP, Context, Decimal
 from typing import Any, NoReturn
 
 from chalkdeck.problems import Mistake
+from chalkdeck.values import nan_cause
 
 MINUS = "−"
 MAX_DIGITS = 20
@@ -69,7 +70,7 @@ def _decimal(value: Any) -> Decimal:
         shown = f'the text "{value}"' if isinstance(value, str) else f"a {type(value).__name__}"
         raise Mistake(f"this filter needs a number, not {'None' if value is None else shown}")
     if math.isnan(value):
-        raise Mistake("the value is NaN (not a number)")
+        raise Mistake(f"the value is NaN (not a number){nan_cause(value)}")
     # 15 digits are all that a float is good for: 0.835 is stored as 0.83499999999999996.
     return Decimal(f"{value:.15g}")
 

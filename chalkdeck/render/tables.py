@@ -11,7 +11,7 @@ from chalkdeck.course.pieces import MARKS, MATH_CLOSE, MATH_OPEN
 from chalkdeck.problems import Mistake
 from chalkdeck.render.numbers import NumberFormats
 from chalkdeck.render.showing import show
-from chalkdeck.values import TableData
+from chalkdeck.values import TableData, nan_cause
 
 MAX_CELLS = 5_000
 _FORMAT = re.compile(r"(\w+)(?:\((\d+)\))?")
@@ -97,7 +97,7 @@ def _cells(
             if missing is None:
                 raise Mistake(
                     f'the column "{header}" has {"None" if value is None else "NaN"} in row {row}; '
-                    'if that is meant, give the Table missing="–"'
+                    f'if that is meant, give the Table missing="–"{nan_cause(value)}'
                 )
             value = missing
         elif isinstance(value, int | float) and not isinstance(value, bool):

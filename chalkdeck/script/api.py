@@ -153,12 +153,15 @@ def load(
     *,
     decimal: str | None = None,
     text: Iterable[str] = (),
+    numbers: Iterable[str] = (),
     totals: bool | None = None,
+    encoding: str | None = None,
 ) -> Any:
     """A file in content/data/: CSV as a numpy array for each column, YAML or JSON as it is.
 
-    For CSV, `decimal` is "." or "," where the file leaves it open, and the columns named in
-    `text` are never read as numbers. `totals` says whether to keep a last row that sums up.
+    For CSV, `decimal` is "." or "," where the file leaves it open. The columns named in `text`
+    are never read as numbers, and those in `numbers` always. `totals` says whether to keep rows
+    that sum up the others. `encoding` is for a file that is not Unicode.
     """
     path = Path(CONTENT, "data", name)
     if not path.is_file():
@@ -170,7 +173,7 @@ def load(
         raise Mistake(f"load reads CSV, YAML and JSON; open {path.as_posix()} with a library")
     from chalkdeck.script import data_files
 
-    content, start = data_files.read(path), Place(path.as_posix(), 1)
+    content, start = data_files.read(path, encoding), Place(path.as_posix(), 1)
     if suffix in (".yml", ".yaml"):
         from chalkdeck import yaml_files
 
@@ -178,7 +181,8 @@ def load(
     if suffix == ".json":
         return data_files.read_json(content, start)
     as_text = [text] if isinstance(text, str) else text
-    return data_files.read_csv(content, start, decimal, as_text, totals)
+    as_numbers = [numbers] if isinstance(numbers, str) else numbers
+    return data_files.read_csv(content, start, decimal, as_text, as_numbers, totals)
 
 
 def depends_on(*paths: str | Path) -> None:

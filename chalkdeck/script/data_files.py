@@ -9,21 +9,19 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
-from chalkdeck.problems import Mistake, Place, error_at
-from chalkdeck.script.csv_columns import Column, read_columns
+from chalkdeck.problems import CourseError, Mistake, Place, Problem, error_at
+from chalkdeck.script.csv_columns import Column, Options, is_word, read_columns
+from chalkdeck.script.csv_summaries import Summaries
 from chalkdeck.text_files import decode
 from chalkdeck.values import Columns
 
 MAX_BYTES = 100_000_000
 _SEPARATORS = "\t;|,"  # On a tie the earlier wins: commas also turn up inside numbers.
 _NUMBER_LIKE = re.compile(r"[-+−]?[\d.,]+(?:[eE][-+]?\d+)?")
-_TOTALS = re.compile(
-    r"(?:(?:grand|class) )?(?:totals?|totale|totaal|sum|summe|suma|somme|gesamt"
-    r"|average|mean|mittelwert|durchschnitt|moyenne|promedio):?",
-    re.I,
+_NO_SEPARATOR = "\x1f"  # No file holds it, so each row is one cell.
+_HOW_TO_SAVE = (
+    'save it as UTF-8 (in Excel, as "CSV UTF-8"), or give load() its encoding, '
+    'such as encoding="cp1252" for Western European Windows'
 )
 
 
@@ -32,24 +30,69 @@ class _Row(NamedTuple):
     cells: list[str]
 
 
-def read(path: Path) -> str:
+class Sheet(NamedTuple):
+    """A CSV file's cells, as text."""
+
+    columns: list[Column]
+    separator: str
+    faults: list[Problem]  # Of rows with too few or too many cells, which may be mere notes.
+
+
+def read(path: Path, encoding: str | None) -> str:
     if path.stat().st_size > MAX_BYTES:
         raise Mistake(f"{path.as_posix()} is over load's limit of 100 MB; use numpy or pandas")
-    return decode(path.read_bytes(), path.as_posix())
+    return decode(path.read_bytes(), path.as_posix(), encoding, _HOW_TO_SAVE)
 
 
 def read_json(text: str, start: Place) -> Any:
+    def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        if len(members := dict(pairs)) < len(pairs):
+            key = Counter(key for key, _ in pairs).most_common(1)[0][0]
+            raise error_at(Place(start.file), f'"{key}" is set twice in one object')
+        return members
+
     try:
-        return json.loads(text)
+        return json.loads(text, object_pairs_hook=without_repeats)
     except json.JSONDecodeError as error:
         raise error_at(start.down(error.lineno - 1), f"bad JSON: {error.msg}") from None
 
 
 def read_csv(
-    text: str, start: Place, decimal: str | None, as_text: Iterable[str], totals: bool | None = None
+    text: str,
+    start: Place,
+    decimal: str | None,
+    as_text: Iterable[str],
+    as_numbers: Iterable[str],
+    totals: bool | None,
 ) -> Columns:
     if decimal not in (None, ".", ","):
         raise Mistake('decimal is "." or ","')
+    columns, separator, ragged = cut_into_columns(text, start)
+    named = Columns(((column.header, column.header) for column in columns), start.file)
+    options = Options(decimal, {named[h] for h in as_text}, {named[h] for h in as_numbers})
+    reading = read_columns(columns, start.file, separator, options)
+    summaries, lines = Summaries(columns, reading.arrays), columns[0].lines
+    left_out = set(summaries.notes())
+    if totals is False:
+        left_out.update(summaries.rows(), summaries.labelled_foot())
+    elif totals is None and (rows := summaries.rows()):
+        message = (
+            "this row sums up the others, and would count as data; "
+            "give load() totals=False to leave it out, or totals=True to keep it"
+        )
+        raise error_at(Place(start.file, lines[rows[0]]), message)
+    if left_out:
+        kept = [row for row in range(len(lines)) if row not in left_out]
+        lines = [lines[row] for row in kept]
+        columns = [Column(c.header, [c.cells[row] for row in kept], lines) for c in columns]
+        reading = read_columns(columns, start.file, separator, options)
+    kept_lines = set(lines) if ragged else set()
+    if faults := [f for f in ragged if f.place.line in kept_lines] + reading.faults:
+        raise CourseError(faults[0])
+    return Columns(reading.arrays.items(), start.file)
+
+
+def cut_into_columns(text: str, start: Place) -> Sheet:
     csv.field_size_limit(MAX_BYTES)
     text = text.replace("\u200b", "").replace("\ufeff", "")  # Invisible, and left by pasting.
     separator = _separator(text)
@@ -60,16 +103,14 @@ def read_csv(
         raise error_at(Place(start.file, error.args[0]), message) from None
     header, *body = _without_title(rows, start)
     headers = _headers(header, start)
-    has_label = len(body) > 1 and any(map(_TOTALS.fullmatch, body[-1].cells))
-    if has_label and totals is False:
-        body.pop()
     if not body:
         raise error_at(Place(start.file, header.line), "there are no rows under this header")
+    faults = []
     for line, cells in body:
         if len(cells) != len(headers):
             if any(cells[len(headers) :]) or len(cells) < _width(header.cells):
                 message = f"the header has {len(headers)} cells, but this row has {len(cells)}"
-                raise error_at(Place(start.file, line), message)
+                faults.append(Problem(Place(start.file, line), message))
             cells[:] = [*cells, *[""] * len(headers)][: len(headers)]
         if cells == header.cells:
             raise error_at(Place(start.file, line), "this row repeats the header; remove it")
@@ -80,25 +121,7 @@ def read_csv(
         for number, column in enumerate(columns, 1)
         if column.header or any(column.cells)
     ]
-    named = Columns(((column.header, column.header) for column in columns), start.file)
-    arrays = read_columns(columns, start.file, separator, decimal, {named[h] for h in as_text})
-    if has_label and totals is None and any(map(_ends_in_a_total, arrays.values())):
-        message = (
-            "this row sums up the others, and would count as data; "
-            "give load() totals=False to leave it out, or totals=True to keep it"
-        )
-        raise error_at(Place(start.file, lines[-1]), message)
-    return Columns(arrays.items(), start.file)
-
-
-def _ends_in_a_total(column: NDArray[Any]) -> bool:
-    if column.dtype.kind not in "if":
-        return False
-    above = column[:-1][np.isfinite(column[:-1])]
-    # A spreadsheet saves numbers as it shows them, rounded.
-    return len(above) > 1 and bool(
-        np.isclose([above.sum(), above.mean()], column[-1], rtol=0.02).any()
-    )
+    return Sheet(columns, separator, faults)
 
 
 class _BadQuotes(Exception):
@@ -128,19 +151,35 @@ def _separator(text: str) -> str:
     """The one that cuts most rows, a header among them, into the same number of cells."""
     if declared := re.match(r'"?sep=(.)', text):
         return declared[1]
+    sample = text[:20_000]
 
     def agreement(separator: str) -> int:
-        rows = _rows(text[:20_000], separator, strict=False)[:100]
+        rows = _rows(sample, separator, strict=False)[:100]
         widths = Counter(len(row.cells) for row in rows if len(row.cells) > 1)
         return max(widths.values()) if 2 * widths.total() >= len(rows) > 0 else 0
 
     best = max(_SEPARATORS, key=agreement)
-    first = next(iter(_rows(text[:20_000], best, strict=False)), None)
-    table = [row for row in _rows(text[:20_000], best, strict=False) if len(row.cells) > 1]
-    # One column: nothing separates, or the only commas are decimal commas.
-    if not agreement(best) or (table[0] != first and _all_numbers(table[0].cells)):
-        return "\x1f"
+    rows = _rows(sample, best, strict=False)
+    table = [row for row in rows if len(row.cells) > 1]
+    if not agreement(best):
+        return " " if _is_spaced(sample) else _NO_SEPARATOR
+    if table[0] != rows[0]:
+        # The header lacks it. It may be no more than the decimal comma of the numbers below.
+        if _is_spaced(sample):
+            return " "
+        if _all_numbers(table[0].cells):
+            return _NO_SEPARATOR
     return best
+
+
+def _is_spaced(text: str) -> bool:
+    """Whether spaces cut the header and the rows alike, and leave a column of numbers."""
+    # Without the last row of a long file, which the sample may have cut short.
+    rows = [row.cells[: _width(row.cells)] for row in _rows(text, " ", strict=False)]
+    header, *body = rows[:-1][:100] if len(rows) > 20 else rows or [[]]
+    if len(header) < 2 or not body or any(len(cells) != len(header) for cells in body):
+        return False
+    return any(not any(map(is_word, cells)) for cells in zip(*body, strict=True))
 
 
 def _all_numbers(cells: list[str]) -> bool:

@@ -16,7 +16,7 @@ from typing import Any
 
 import numpy as np
 
-from chalkdeck.script import grids, moments
+from chalkdeck.script import empty_cells, grids, moments
 from chalkdeck.script.api import SlideFigure, Table
 from chalkdeck.script.recording import is_library
 from chalkdeck.values import (
@@ -28,6 +28,7 @@ from chalkdeck.values import (
     Record,
     Skipped,
     TableData,
+    TracedNaN,
     header_text,
 )
 
@@ -63,6 +64,14 @@ class _Exporter:
         self.budget = MAX_TOTAL
         self.holders: list[object] = []
 
+    @cached_property
+    def nan(self) -> float:
+        if not (cause := empty_cells.likely_cause()):
+            return math.nan
+        traced = TracedNaN(math.nan)
+        traced.cause = cause
+        return traced
+
     def afford(self, items: int) -> bool:
         if items > min(MAX_ITEMS, self.budget):
             return False
@@ -70,8 +79,10 @@ class _Exporter:
         return True
 
     def plain(self, value: Any) -> Any:
-        if value is None or type(value) in (bool, int, float, str):
+        if value is None or type(value) in (bool, int, str):
             return value
+        if type(value) is float:
+            return self.nan if math.isnan(value) else value
         if isinstance(value, enum.Enum):
             return self.plain(value.value) if isinstance(value, int | str) else value.name
         if isinstance(value, moments.KINDS):
@@ -91,7 +102,7 @@ class _Exporter:
     def scalar(self, value: np.generic) -> Any:
         if isinstance(value, np.floating):
             # By its own shortest spelling: a float32 0.835 is not 0.83499998.
-            return float(str(value))
+            return self.plain(float(str(value)))
         if isinstance(value, np.void) and value.dtype.names:
             return Record({name: self.plain(value[name]) for name in value.dtype.names})
         return self.plain(value.item())
@@ -101,6 +112,8 @@ class _Exporter:
             return None if np.ma.is_masked(value) else self.plain(value[()])
         if value.ndim > 1:
             return Array(self.array(row) for row in value)
+        if value.dtype.kind == "f" and value.size and np.isnan(np.asarray(value)).all():
+            return Array([self.nan] * value.size)  # Such as the coefficients of a spoilt fit.
         if value.dtype.kind in "biuU" or value.dtype == float:
             return Array(value.tolist())
         return Array(map(self.plain, value))

@@ -4,6 +4,7 @@ import sys
 import traceback
 
 from chalkdeck.problems import CourseError, Mistake, Place, Problem
+from chalkdeck.script import empty_cells
 from chalkdeck.script.recording import Recorder, is_library
 
 _MAX_FRAMES = 8
@@ -37,5 +38,10 @@ def describe(error: BaseException, fallback: Place, recorder: Recorder) -> Probl
         )
         message += f"; {where}"
     message += "".join(f" ({note})" for note in getattr(error, "__notes__", ()))
+    is_about_nan = not isinstance(error, CourseError) and empty_cells.may_come_of_nan(message)
+    if is_about_nan and (cause := empty_cells.likely_cause()):
+        # On the first line, as some libraries go on for a paragraph.
+        headline, newline, rest = message.partition("\n")
+        message = f"{headline.rstrip('.')}; {cause}{newline}{rest}"
     detail = "\n".join(f"{at}: {code}" for at, code in steps[-_MAX_FRAMES:])
     return Problem(place, message.replace(f"{recorder.root}/", ""), detail)
