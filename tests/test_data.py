@@ -1,5 +1,7 @@
 """`load` reads files as people save them."""
 
+import re
+
 import pytest
 
 from tests.course import Course, words
@@ -101,6 +103,21 @@ def test_empty_cells_totals_and_long_cells(course):
     """)
     expected = "[[1.0, nan, 3.0], [1.0, nan, 0.0], [1, 9, 2], [1, 2], [1.0, 2.0, 1.5], 200000]"
     assert words(course.body("{{ s.x }}")) == expected
+
+
+def test_slips_in_json(course):
+    slips = {
+        '{"a": 1,\n}': "remove the comma|trailing comma",
+        '// a\n{"a": 1}': "remove any comments",
+        '{"a": 1, "a": 2}': '"a" is set twice',
+    }
+    for number, text in enumerate(slips):
+        course.write(f"content/data/{number}.json", text)
+        course.script(f"from chalkdeck import load\nd = load('{number}.json')", f"s{number}")
+        course.lesson(f"{{{{ s{number}.d }}}}", f"n{number}")
+    output = course.fail()
+    for number, message in enumerate(slips.values()):
+        assert re.search(f"data/{number}.json:.*({message})", output), output
 
 
 def test_yaml_data(course):

@@ -72,7 +72,7 @@ MISTAKES = [
     ('---\nmacros:\n  b: "\\mathbb{R}"\n---', 3, "single quotes"),
     ("---\nmacros:\n  n: \\lVert #1\n---", 3, "start of a comment"),
     ("---\ntitle: a\n\n## B", 1, "closing ---"),
-    (b"a\n\x81\x00", 1, "save it as UTF-8"),
+    (b"a\n\x81\x00", 2, "save it with the encoding UTF-8"),
     ("", 1, "no slides"),
     ("Use <code> here.\n\n::: notes\nx\n:::\n\n<code>y</code>", 1, "no closing </code>"),
     ("<pre>\n\n<!-- x -->\n\n<pre>y</pre>", 1, "no closing </pre>"),

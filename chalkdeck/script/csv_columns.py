@@ -25,8 +25,9 @@ _FLOAT_DIGITS, _INTEGER_DIGITS = 15, 18  # The most that each type is sure to ho
 
 def _number_pattern(point: str, group: str) -> re.Pattern[str]:
     thousands = rf"[1-9][0-9]{{0,2}}(?:(?:[{group}]|{_SPACE})[0-9]{{3}})+"
-    lakhs = rf"[1-9][0-9]?(?:[{group}][0-9]{{2}})+[{group}][0-9]{{3}}" if group == "," else "0"
-    whole = rf"(?:[0-9]+|{thousands}|{lakhs})"
+    if group == ",":
+        thousands += "|[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}"  # India's 1,20,000.
+    whole = rf"(?:[0-9]+|{thousands})"
     digits = rf"(?:{whole}(?:[{point}][0-9]*)?|[{point}][0-9]+)(?:e[-+]?[0-9]+)?"
     return re.compile(rf"[-+−–]?(?:{digits}|inf(?:inity)?)(?:{_SPACE}?%)?", re.I)
 
@@ -63,10 +64,8 @@ def read_columns(columns: list[Column], file: str, separator: str, options: Opti
         if column.header in options.as_numbers
         or (column.header not in options.as_text and holds_numbers(column))
     ]
-    if len(numeric) > 1 and all(column.cells[0] in _DASHES for column in numeric):
-        message = "this row has no numbers; if it gives the units, remove it"
-        faults.append(Problem(Place(file, numeric[0].lines[0]), message))
-    if len(numeric) > 1 and all(is_word(column.cells[0]) for column in numeric):
+    firsts = [column.cells[0] for column in numeric]
+    if len(firsts) > 1 and all(cell in _DASHES or is_word(cell) for cell in firsts):
         message = "this row has no numbers; keep one header row, without units or a title above"
         faults.append(Problem(Place(file, numeric[0].lines[0]), message))
     point = options.decimal or _decimal_mark(numeric, file, separator, faults)
@@ -85,7 +84,7 @@ def is_missing(cell: str) -> bool:
 
 
 def is_word(cell: str) -> bool:
-    if is_missing(cell) or _FORMULA_ERROR.fullmatch(cell):
+    if _NUMBER["."].fullmatch(cell) or is_missing(cell) or _FORMULA_ERROR.fullmatch(cell):
         return False
     amount = _amount(cell)
     return not any(pattern.fullmatch(amount) for pattern in _NUMBER.values())
@@ -105,6 +104,7 @@ def _holds_codes(cells: list[str]) -> bool:
     has_zero = re.search(r"\n0[0-9]+(?:\n|$)", lines)
     if not has_zero and not re.search(rf"\n[0-9]{{{_INTEGER_DIGITS + 1},}}(?:\n|$)", lines):
         return False
+    # Beside decimals, 05 is a number.
     return not any(mark in cell and not is_word(cell) for cell in cells for mark in ".,")
 
 
@@ -121,8 +121,7 @@ def _amount(cell: str) -> str:
 
 
 def _without_currency(column: Column, file: str, faults: list[Problem]) -> Column:
-    joined = "\t".join(column.cells)
-    if _PLAIN.fullmatch(joined.replace("\t", "")) or not _CURRENCY.search(joined):
+    if _PLAIN.fullmatch("".join(column.cells)) or not _CURRENCY.search("\t".join(column.cells)):
         return column
     first = None
     for cell, line in zip(column.cells, column.lines, strict=True):

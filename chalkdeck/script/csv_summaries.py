@@ -21,13 +21,15 @@ _Numbers = NDArray[np.float64]
 
 _MOST_ROWS = 10  # Of summaries and notes, at the foot of a table.
 _SUM_WORDS = (
-    "(?:sub-?|grand)?total(?:s|e|es|t)?|totaal|sum|summe|summa|suma|soma|somma|somme|gesamt|insgesamt"
-    "|razem|celkem|toplam|итого|всего|合計|合计|总计|합계"
+    *("total", "totals", "totale", "totales", "totalt", "totaal", "subtotal", "sum", "summe"),
+    *("summa", "suma", "soma", "somma", "somme", "gesamt", "insgesamt", "razem", "celkem"),
+    *("toplam", "итого", "всего", "合計", "合计", "总计", "합계"),
 )
-_SAYS_SUM = re.compile(rf"\b(?:{_SUM_WORDS})\b", re.I)
+_SUM = "|".join(_SUM_WORDS)
+_SAYS_SUM = re.compile(rf"\b(?:{_SUM})\b", re.I)
 # The labels of summaries, and the statistics that each may stand for.
 _LABELS = {
-    rf"{_SUM_WORDS}|average|avg|mean|mittelwert|durchschnitt|moyenne|promedio|m[eé]dia"
+    rf"{_SUM}|average|avg|mean|mittelwert|durchschnitt|moyenne|promedio|m[eé]dia"
     "|gemiddelde|średnia|среднее|平均|평균": ("sum", "mean"),
     "median[ae]?": ("median",),
     r"s\.?d|(?:std?|standard)\.? ?(?:dev(?:iation)?)?": ("sample deviation", "deviation"),
@@ -123,6 +125,9 @@ class Summaries:
         """Rows called a total, which sum the rows since the last one or, at the top, the rest."""
         called = set()
         for column in self.namers:
+            text = "\n".join(column.cells).lower()
+            if not any(word in text for word in _SUM_WORDS):
+                continue  # Much quicker than a search of each cell.
             # Beside the first column, a "total" that recurs is a category, as after "men", "women".
             counts = Counter(column.cells)
             names = counts if column is self.columns[0] else (n for n in counts if counts[n] == 1)

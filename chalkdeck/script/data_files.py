@@ -54,7 +54,18 @@ def read_json(text: str, start: Place) -> Any:
     try:
         return json.loads(text, object_pairs_hook=without_repeats)
     except json.JSONDecodeError as error:
-        raise error_at(start.down(error.lineno - 1), f"bad JSON: {error.msg}") from None
+        raise error_at(start.down(error.lineno - 1), _json_fault(error)) from None
+
+
+def _json_fault(error: json.JSONDecodeError) -> str:
+    before, rest = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
+    if not error.doc.strip():
+        return "this file is empty"
+    if rest.startswith(("//", "/*", "#", "```")):
+        return "bad JSON: remove any comments and ``` lines"
+    if before.endswith(",") and rest.startswith(("]", "}")):
+        return "bad JSON: remove the comma after the last item"
+    return f"bad JSON: {error.msg}"
 
 
 def read_csv(
