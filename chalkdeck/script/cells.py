@@ -32,7 +32,9 @@ class _Screen(io.TextIOBase):
 
     def write(self, text: str) -> int:
         if self._room >= 0:
-            self._printed.write(text[: self._room] + "\n…" * (len(text) > self._room))
+            self._printed.write(text[: self._room])
+            if len(text) > self._room:
+                self._printed.write("\n…")
             self._room -= len(text)
         return len(text)
 

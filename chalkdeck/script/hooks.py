@@ -41,7 +41,7 @@ def _audit(recorder: Recorder, event: str, arguments: tuple[Any, ...]) -> None:
     if event == "open":
         path, _, flags = arguments
         if not flags & (os.O_WRONLY | os.O_TRUNC | os.O_EXCL):
-            recorder.opened(path)
+            recorder.saw("opened", path)
         if flags & (os.O_TRUNC | os.O_EXCL | os.O_RDWR):
             recorder.wrote(path)
         elif flags & os.O_APPEND:
@@ -68,7 +68,7 @@ def _opened_database(recorder: Recorder, name: str) -> None:
     if name in ("", ":memory:"):
         return
     for subject in filter(None, map(recorder.tracked, (name, f"{name}-wal"))):
-        recorder.opened(subject)
+        recorder.saw("opened", subject)
         # SQLite's writes cannot be seen, so a change must not cancel this run.
         recorder.announce(Fact("file", subject), None)
 
@@ -77,7 +77,7 @@ def _loaded_library(recorder: Recorder, name: str) -> None:
     """Packages load libraries of their own and of the system this way too, which do not count."""
     is_by_path = bool(os.path.dirname(name) and recorder.tracked(name))
     if is_by_path:
-        recorder.opened(name)
+        recorder.saw("opened", name)
     if is_by_path or "ctypes" in recorder.imports:
         recorder.cannot_see(f"uses {os.path.basename(name)}")
 

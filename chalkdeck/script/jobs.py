@@ -58,6 +58,9 @@ class Luggage(NamedTuple):
 
     modules: dict[str, str]  # By path.
     data: bytes
+    carried: tuple[
+        str, ...
+    ]  # For the author, a line for each file: "content/data/a.txt: its name".
 
 
 class Ran(NamedTuple):

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import CodeType, FrameType
-from typing import Any
+from typing import Any, Literal
 
 from chalkdeck.inputs import ENGINE, FILE, Fact, Inputs, Kind, Snapshot
 from chalkdeck.script.hints import Hints, names_the_date
@@ -26,6 +26,9 @@ _LIBRARIES = tuple(
     for spelling in (os.path.abspath, os.path.realpath)
 )
 _SYSTEM = SystemFiles(sys.platform, os.environ)
+
+# How a path was touched. A kind of fact stands for a look that read no content.
+Access = Kind | Literal["opened", "declared"]
 
 current: "Recorder | None" = None
 
@@ -75,8 +78,8 @@ class Recorder:
         self.root, self.announce = root, announce
         self.imports: set[str] = set()  # The modules that the course's own code names.
         self.unseen = UnseenReads(str(root / script))
-        # For a lab, whose notebook needs what its cells touch. The flag is for a file opened.
-        self.on_access: Callable[[Fact, bool], None] = lambda fact, is_opened: None
+        # For a lab, whose notebook needs what its cells touch.
+        self.on_access: Callable[[Access, str], None] | None = None
         self._inputs: Inputs = {}
         self._written: set[str] = set()
         self._altered: set[Fact] = set()  # By what the script wrote.
@@ -173,17 +176,20 @@ class Recorder:
                 for fact in list(self._inputs):
                     self._note_times(fact)
 
-    def saw(self, kind: Kind, path: object, *, is_opened: bool = False) -> None:
+    def saw(self, access: Access, path: object) -> None:
         if subject := self.tracked(path):
-            self.note(Fact(kind, subject))
-            self.on_access(Fact(kind, subject), is_opened)
+            self.note(Fact("file" if access in ("opened", "declared") else access, subject))
+            self._tell(access, subject)
 
-    def opened(self, path: object) -> None:
-        self.saw("file", path, is_opened=True)
+    def _tell(self, access: Access, subject: str) -> None:
+        if self.on_access:
+            with self.paused():
+                self.on_access(access, subject)
 
     def wrote(self, path: object) -> None:
         if (subject := self.tracked(path)) and subject not in self._written:
             self._written.add(subject)
+            self._tell("exists", os.path.dirname(subject) or ".")  # Writing needs the folder.
             for fact in _altered_by_writing(subject):
                 self._altered.add(fact)
                 self.announce(fact, None)
@@ -213,10 +219,10 @@ class Recorder:
         if stack := _authors_stack():
             self.unseen.declare(stack[0])
         for path in paths:
-            self.opened(path)
+            self.saw("declared", path)
             for folder, _, files in os.walk(path):
                 for name in files:
-                    self.opened(os.path.join(folder, name))
+                    self.saw("declared", os.path.join(folder, name))
 
     def inputs(self) -> Inputs:
         """All read so far. What the script wrote itself counts as it is now."""

@@ -28,7 +28,9 @@ class Trimmed:
     def __init__(self, path: Path) -> None:
         self.source = decode_source(path.read_bytes())
         # Not what runs only when the file is a program, which is often its own test.
-        statements = [s for s in _statements_of(path) if not _is_main_block(s)]
+        as_written = [s for s in _statements_of(path) if not _is_main_block(s)]
+        statements = [part for statement in as_written for part in _separated(statement)]
+        self._rewritten = set(statements) - set(as_written)
         self._makes = {statement: made_by(statement) for statement in statements}
         imported = {n for s, made in self._makes.items() if isinstance(s, _Import) for n in made}
         own = set().union(*self._makes.values()) - imported
@@ -61,18 +63,51 @@ class Trimmed:
     def asks(self) -> dict[str, set[str]]:
         return _asked_of_modules(self.kept, self._wanted)
 
+    def summary(self) -> str:
+        """What is kept, in a few words."""
+        if self._is_whole:
+            return "the whole file"
+        own = [self._makes[s] for s in self.kept if not isinstance(s, _Import)]
+        return ", ".join(sorted(set().union(*own))) or "only its imports"
+
     def text(self) -> str:
         lines, text, end = self.source.split("\n"), "", 0
         for statement in self.kept:
             first = min(n.lineno for n in [statement, *getattr(statement, "decorator_list", ())])
-            text += "\n" * (first > end + 1) * (1 + isinstance(statement, Definition))
+            if first > end + 1:
+                text += "\n\n" if isinstance(statement, Definition) else "\n"
             sharing = [s for s in self._makes if s.lineno <= first <= (s.end_lineno or 0)]
-            if sharing in ([], [statement]) and not _ends_in_company(statement, lines):
+            if statement in self._rewritten:
+                text += f"{ast.unparse(statement)}\n"
+            elif sharing in ([], [statement]) and not _ends_in_company(statement, lines):
                 text += "\n".join(lines[first - 1 : statement.end_lineno]) + "\n"
             else:  # Others on its line must not come along.
                 text += f"{ast.get_source_segment(self.source, statement)}\n"
             end = statement.end_lineno or first
         return text.lstrip("\n")
+
+
+def _separated(statement: ast.stmt) -> list[ast.stmt]:
+    """`question, answer = quiz["question"], quiz["answer"]` as two statements, if that is safe."""
+    match statement:
+        case ast.Assign(targets=[ast.Tuple(elts=targets)], value=ast.Tuple(elts=values)):
+            nodes = list(ast.walk(statement.value))
+            names = {target.id for target in targets if isinstance(target, ast.Name)}
+            # Another call may have an effect on the next, as when both draw random numbers.
+            called = {
+                ast.unparse(n.func).rpartition(".")[2] for n in nodes if isinstance(n, ast.Call)
+            }
+            if (
+                len(names) == len(targets) == len(values)
+                and called <= {"load", "get"}
+                and not any(isinstance(node, ast.Starred) for node in values)
+                and names.isdisjoint(node.id for node in nodes if isinstance(node, ast.Name))
+            ):
+                return [
+                    ast.copy_location(ast.Assign([target], value), statement)
+                    for target, value in zip(targets, values, strict=True)
+                ]
+    return [statement]
 
 
 def _ends_in_company(statement: ast.stmt, lines: list[str]) -> bool:

@@ -31,7 +31,10 @@ import chalkdeck
 
 chalkdeck.loaded, _files = pickle.loads(zlib.decompress(base64.b64decode("{}")))
 for _path, _content in _files.items():
-    _unpack(_path, _content)
+    if _content is None:
+        (_home / _path).mkdir(parents=True, exist_ok=True)
+    else:
+        _unpack(_path, _content)
     os.chdir(_home)
 """
 
@@ -40,8 +43,9 @@ def setup_code(luggage: Luggage) -> str:
     stand_in = Path(__file__).with_name("stand_in.py").read_text(encoding="utf-8")
     modules = luggage.modules | {f"{FIGURES}/chalkdeck.py": stand_in}
     unpacking = [f"\n_unpack({path!r}, {_quoted(source)})\n" for path, source in modules.items()]
-    data = base64.b64encode(zlib.compress(luggage.data)).decode()
-    return "".join([_START, *unpacking, _DATA.format(data) * bool(luggage.data)]).rstrip()
+    if luggage.data:
+        unpacking.append(_DATA.format(base64.b64encode(zlib.compress(luggage.data)).decode()))
+    return "".join([_START, *unpacking]).rstrip()
 
 
 def _quoted(source: str) -> str:
