@@ -3,11 +3,12 @@
 They are no inputs of a script, and a notebook does not carry them: each computer has its own.
 """
 
+import zoneinfo
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import PurePosixPath, PureWindowsPath
 
-_UNIX = ("/dev", "/etc", "/usr/lib", "/usr/share/zoneinfo", "{HOME}/.fonts")
+_UNIX = ("/dev", "/etc", "/usr/lib", "{HOME}/.fonts")
 _FOLDERS = {
     "linux": (
         *_UNIX,
@@ -24,11 +25,11 @@ _FOLDERS = {
 
 
 class SystemFiles:
-    """`path in SystemFiles(sys.platform, os.environ)` for an absolute path."""
+    """An absolute path is `in` this if it lies in one of the platform's own folders."""
 
     def __init__(self, platform: str, environment: Mapping[str, str]) -> None:
         self._path = PureWindowsPath if platform == "win32" else PurePosixPath
-        self._folders = set()
+        self._folders = set(map(self._path, zoneinfo.TZPATH))
         for folder in _FOLDERS.get(platform, _FOLDERS["linux"]):
             with suppress(KeyError):
                 self._folders.add(self._path(folder.format_map(environment)))

@@ -28,7 +28,7 @@ class TouchedFiles:
     def add(self, access: Access, path: str) -> None:
         call = _library_call()
         if os.path.isabs(path):
-            # A library's fonts, time zones and downloads are its own affair, on any computer.
+            # A library's fonts, settings and downloads are its own affair, on any computer.
             is_the_authors = call is None or any(map(Path(path).is_relative_to, _paths_in(call)))
             if access == "opened" and is_the_authors:
                 self.opened.add(path)
@@ -38,8 +38,7 @@ class TouchedFiles:
             self.declared.add(path)
         elif path.partition("/")[0] != FIGURES:  # Every import looks there.
             (self._listed if access == "list" else self.looked_for).add(path)
-            is_installed = call and _package(call) not in sys.stdlib_module_names
-            if call and is_installed and Path(path).absolute() in _paths_in(call):
+            if call and Path(path).absolute() in _paths_in(call):
                 self.given_to_a_library.add(path)
 
     def blanks(self, with_sizes: bool) -> Files:
@@ -57,17 +56,14 @@ class TouchedFiles:
 
 
 def _library_call() -> FrameType | None:
-    """The call that the author's code is making, if it is to a library written in Python."""
+    """The call that the author's code is making, if it is to an installed package."""
     call = None
     for frame in running_frames():
         if not is_library(frame.f_code.co_filename):
             break
         call = frame
-    return call if call and _package(call) != "chalkdeck" else None
-
-
-def _package(frame: FrameType) -> str:
-    return str(frame.f_globals.get("__name__")).partition(".")[0]
+    package = str(call.f_globals.get("__name__")).partition(".")[0] if call else "chalkdeck"
+    return None if package == "chalkdeck" or package in sys.stdlib_module_names else call
 
 
 def _paths_in(call: FrameType) -> Iterator[Path]:
