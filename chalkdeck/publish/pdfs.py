@@ -12,7 +12,7 @@ def pdf_owner(site: Site, lesson: str) -> str:
 
 
 def withdraw_outdated_pdfs(site: Site) -> list[str]:
-    """Returns the paths of those that it removed."""
+    """Returns the paths of those that it deleted. The site reports any that it sets aside."""
     outdated = {
         owner: entry
         for owner, entry in site.entries.items()
@@ -23,4 +23,5 @@ def withdraw_outdated_pdfs(site: Site) -> list[str]:
         )
     }
     site.withdraw(*outdated)
-    return [f"{site.name}/{path}" for entry in outdated.values() for path in entry.files]
+    paths = [path for entry in outdated.values() for path in entry.files]
+    return [f"{site.name}/{path}" for path in paths if path not in site.moved_out]

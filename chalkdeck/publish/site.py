@@ -2,15 +2,16 @@
 
 import json
 import os
-import sys
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager, suppress
-from pathlib import Path, PurePath, PurePosixPath
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from chalkdeck.course.folder import CONTENT, FIGURES, TEMPLATES
 from chalkdeck.inputs import MISSING, Settled, digest, file_digest
 from chalkdeck.problems import Place, Problem, error_at
+from chalkdeck.publish.edited import set_aside
+from chalkdeck.publish.replacing import naming, replace_all, unfinished, when_free
 from chalkdeck.render.addresses import PAGE, handout
 from chalkdeck.render.page import Card
 
@@ -18,6 +19,7 @@ PUBLIC, PRESENTER = "slides", "presenter"
 # It lives with the site, so a withdrawn lesson vanishes even after the cache was deleted.
 LIST = ".chalkdeck-files"
 _OUR_PAGE = b'<meta name="generator" content="chalkdeck">'
+_UNKNOWN = "unknown"  # The digest of a file that has our mark, but may have been edited since.
 OUR_PDF = b"/Creator (chalkdeck)"
 _OUR_MARKS = {".html": _OUR_PAGE, ".ipynb": b'"generator": "chalkdeck"', ".pdf": OUR_PDF}
 
@@ -37,11 +39,19 @@ class Entry(NamedTuple):
 
 
 class Site:
-    def __init__(self, root: Path, name: str, settled: Settled | None = None) -> None:
-        self.name, self.folder = name, root / name
+    def __init__(
+        self,
+        root: Path,
+        name: str,
+        settled: Settled | None = None,
+        say: Callable[[str], None] = print,
+    ) -> None:
+        self.name, self.folder, self._say = name, root / name, say
         self.settled = {} if settled is None else settled
         self.entries: dict[str, Entry] = {}
         self._ours: set[str] = set()
+        self._written: set[tuple[str, str]] = set()  # Each path with each digest that we gave it.
+        self.moved_out: set[str] = set()
         self._digests: dict[str, str] = {}
         self._changed = self._was_cut_short = False
         real = self.folder.resolve()
@@ -63,6 +73,7 @@ class Site:
             self._was_cut_short |= not line
             with suppress(ValueError, TypeError, AttributeError, RecursionError):
                 owner, files, card, private = json.loads(line)
+                self._written.update(files.items())
                 if all(map(_is_inside, files.keys() - self._ours)) and (
                     not card or card.keys() == Card.__required_keys__
                 ):
@@ -119,7 +130,7 @@ class Site:
                 continue
             if (name := path.rpartition("/")[0]) in lessons:
                 beside = f"{name}/{PAGE}", handout(name, "ipynb"), handout(name, "pdf")
-                files = {p: self._on_disk(p) for p in (path, *filter(self._has_our_mark, beside))}
+                files = dict.fromkeys((path, *filter(self._has_our_mark, beside)), _UNKNOWN)
                 self.entries[name], self._changed = Entry(files), True
                 self._ours.update(files)
             else:
@@ -147,7 +158,6 @@ class Site:
         # Pages go last, so that none refers to a file that is not there yet.
         pages_last = sorted(entry.files.items(), key=lambda item: _is_page(item[0]))
         before = self.entries.get(owner, entry).files
-        # A page that has changed need not be read to find that out.
         due = [
             path
             for path, new in pages_last
@@ -157,11 +167,12 @@ class Site:
         if due:
             self.folder.mkdir(exist_ok=True)
             # Listed before it is written, so that an interrupted build leaves no orphan.
-            with _naming(self.folder / LIST), open(self.folder / LIST, "ab") as listing:
+            with naming(self.folder / LIST), open(self.folder / LIST, "ab") as listing:
                 listing.write(b"\n\n" + _line(owner, entry))
         self._ours.update(files)
+        self._written.update(entry.files.items())
         try:
-            _replace({self.folder / path: files[path] for path in due})
+            replace_all({self.folder / path: files[path] for path in due}, self._keep_if_edited)
         except BaseException:  # Ctrl-C may come between two renames.
             self._digests.clear()
             self._take_what_arrived(owner, entry)
@@ -180,23 +191,47 @@ class Site:
             return
         wanted = {path for entry in self.entries.values() for path in entry.files}
         for path in [*self._ours, LIST] if self._was_cut_short else ():
-            self._delete(_unfinished(PurePosixPath(path)).as_posix())
-        for path in self._ours - wanted:
-            self._delete(path)
+            self._delete(unfinished(PurePosixPath(path)).as_posix())
+        self._remove(self._ours - wanted)
         self._ours, self._changed = wanted, False
         self._was_cut_short = False
         if self.entries:
             lines = [_line(*item) for item in sorted(self.entries.items())]
-            _replace({self.folder / LIST: b"".join(lines)})
+            replace_all({self.folder / LIST: b"".join(lines)})
         else:
             self._delete(LIST)
             with suppress(OSError):
                 self.folder.rmdir()
 
-    def _delete(self, path: str) -> None:
+    def _keep_if_edited(self, file: Path) -> None:
+        """It looks afresh, as the author may have saved the file during this build."""
+        path = file.relative_to(self.folder).as_posix()
+        if os.path.isfile(file) and (path, file_digest(file, self.settled)) not in self._written:
+            kept = set_aside(self.folder.parent, f"{self.name}/{path}")
+            self.moved_out.add(path)
+            self._say(f"moved {self.name}/{path}, which may hold your edits, to {kept}")
+
+    def _remove(self, paths: Collection[str]) -> None:
+        """One file that cannot go must not keep others published."""
+        errors = []
+        for path in sorted(paths):
+            try:
+                if self._is_within(path):
+                    self._keep_if_edited(self.folder / path)
+                self._delete(path)
+            except OSError as error:
+                errors.append(error)
+        if errors:
+            raise errors[0]
+
+    def _is_within(self, path: str) -> bool:
+        """Whether it is a file, and no link on the way to it leads out of the site."""
         file = self.folder / path
-        if os.path.isfile(file) and file.parent.resolve().is_relative_to(self.folder.resolve()):
-            file.unlink()
+        return os.path.isfile(file) and file.parent.resolve().is_relative_to(self.folder.resolve())
+
+    def _delete(self, path: str) -> None:
+        if self._is_within(path):
+            when_free(self.folder / path, os.unlink, self.folder / path)
         self._digests.pop(path, None)
         with suppress(OSError):  # It stops at the first folder that is not empty.
             for folder in PurePosixPath(path).parents[:-1]:
@@ -214,42 +249,3 @@ def _is_inside(path: str) -> bool:
 
 def _line(owner: str, entry: Entry) -> bytes:
     return json.dumps([owner, *entry], sort_keys=True).encode() + b"\n"
-
-
-def _unfinished(file: PurePath) -> PurePath:
-    """Named by a digest, as the file's own name may be as long as a name can be."""
-    return file.with_name(f".{digest(os.fsencode(file.name))[:12]}.chalkdeck-unfinished")
-
-
-@contextmanager
-def _naming(file: Path) -> Iterator[None]:
-    """A failed write names no file, or a temporary one."""
-    try:
-        yield
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, str(file)) from None
-
-
-def _write(file: PurePath, data: bytes) -> None:
-    with open(file, "wb") as stream:
-        if sys.platform == "linux" and len(data) > 100_000:
-            with suppress(OSError):  # With its room reserved, ext4 does not flush it at the rename.
-                os.posix_fallocate(stream.fileno(), 0, len(data))
-        stream.write(data)
-
-
-def _replace(files: dict[Path, bytes]) -> None:
-    """No file takes its place until all are written: a disk may fill up on the way."""
-    try:
-        for file, data in files.items():
-            with _naming(file):
-                file.parent.mkdir(parents=True, exist_ok=True)
-                _write(_unfinished(file), data)
-        for file in files:
-            with _naming(file):
-                os.replace(_unfinished(file), file)
-    except BaseException:
-        for file in files:
-            with suppress(OSError):
-                os.unlink(_unfinished(file))
-        raise

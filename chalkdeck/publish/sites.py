@@ -31,7 +31,7 @@ class Record(NamedTuple):
 class Sites:
     def __init__(self, snapshot: Snapshot, cache: Cache, report: Report, settled: Settled) -> None:
         self.snapshot, self.cache, self.report = snapshot, cache, report
-        self.both = [Site(snapshot.root, name, settled) for name in (PUBLIC, PRESENTER)]
+        self.both = [Site(snapshot.root, name, settled, report.say) for name in (PUBLIC, PRESENTER)]
         self.public, self.presenter = self.both
 
     @property
