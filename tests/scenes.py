@@ -1,13 +1,12 @@
 """A course's script: scenes that change in every way, each as a simulator and as plain figures."""
 
 import numpy as np
-from matplotlib.patches import Circle, Rectangle
+from matplotlib.patches import Circle, Polygon, Rectangle
 from matplotlib.transforms import Affine2D
 
 from chalkdeck import Slider, figure, simulator
 
-# The build first tries 0, 2, 6 and 7, so what happens only at 4 must be noticed in passing.
-STOPS = [0, 2, 4, 7]
+STOPS = range(8)
 x = np.linspace(0.05, 6, 300)
 
 
@@ -127,6 +126,42 @@ def unmarked(fig):
     return update
 
 
+def in_place(fig):
+    """Parts that their artist does not list, and vertices that move with no setter."""
+    left, middle, right = fig.subplots(1, 3)
+    table = left.table([["a", "b"], ["c", "d"]], bbox=(0, 0, 1, 1))
+    (line,) = middle.semilogy([1, 2, 3], [1, 100, 1], linewidth=8)
+    outline = Polygon([(0, 0), (1, 0), (0.5, 1)], transform=right.transData)
+    right.add_patch(Rectangle((0, 0), 1, 1)).set_clip_path(outline.get_path(), right.transData)
+    counter = fig.text(0, 0.9, "", size=24)
+
+    def update(k):
+        table[1, 0].set_facecolor("red" if k == 4 else "white")
+        table[0, 1].get_text().set_text("WWWW" if k == 5 else "b")
+        line.get_path().vertices[1, 1] = 5 if k == 4 else 100
+        outline.get_xy()[2, 1] = 0.4 if k == 5 else 1
+        counter.set_text("M" * k)
+
+    return update
+
+
+def reframed(fig):
+    """Changes to the axes themselves, each at one position."""
+    polar, ax = fig.add_subplot(1, 2, 1, projection="polar"), fig.add_subplot(1, 2, 2)
+    polar.plot(x, x)
+    unit = "m"
+    ax.yaxis.set_major_formatter(lambda value, _: f"{value:g} {unit}")
+    counter = fig.text(0, 0.9, "", size=24)
+
+    def update(k):
+        nonlocal unit
+        polar.set_theta_offset(1 if k == 3 else 0)
+        unit = "WWW" if k == 6 else "m"
+        counter.set_text("M" * k)
+
+    return update
+
+
 def afresh(fig):
     """With no colours and no limits given."""
     ax = fig.subplots()
@@ -141,7 +176,7 @@ def afresh(fig):
     return update
 
 
-SCENES = (lines, regions, texts, views, solid, unmarked, afresh)
+SCENES = (lines, regions, texts, views, solid, unmarked, in_place, reframed, afresh)
 
 
 def _register(scene):

@@ -112,9 +112,14 @@ def test_manual_layout_calls_are_accepted_quietly(course):
             fig.colorbar(fig.subplots().imshow([[1, 2]]))
             fig.tight_layout()
         @figure
+        def halves(fig):
+            for half in fig.subfigures(1, 2):
+                half.colorbar(half.subplots().imshow([[1, 2]]))
+        @figure
         def rows(fig):
             fig.subplots(2)
             fig.tight_layout()
             fig.subplots_adjust(hspace=0)
     """)
-    assert "Warning" not in course.lesson("![](figure:s.bar)\n\n![](figure:s.rows)").build()
+    lesson = "".join(f"## A\n![](figure:s.{name})\n" for name in ("bar", "halves", "rows"))
+    assert "Warning" not in course.lesson(lesson).build()

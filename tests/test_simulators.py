@@ -68,32 +68,33 @@ def start(page, url):
     return page.locator(".present [type=range]")
 
 
-def differing_pixels(*screenshots):
-    """After a slight blur, which forgives a tenth of a pixel."""
-    blurred = (
-        Image.open(BytesIO(s)).convert("RGB").filter(ImageFilter.BoxBlur(1)) for s in screenshots
-    )
-    one, other = (np.asarray(image, dtype=int) for image in blurred)
-    return int((np.abs(one - other).max(axis=2) > 40).sum())
+def blurred(screenshot):
+    """Slightly, which forgives a tenth of a pixel."""
+    image = Image.open(BytesIO(screenshot)).convert("RGB").filter(ImageFilter.BoxBlur(1))
+    return np.asarray(image, dtype=np.int16)
+
+
+def differing_pixels(one, other):
+    return int((np.abs(one - other) > 40).any(axis=2).sum())
 
 
 @pytest.mark.parametrize("name", [scene.__name__ for scene in scenes.SCENES])
 def test_each_position_is_what_matplotlib_draws(gallery, page, name):
     def picture():
         page.evaluate("document.fonts.ready")
-        return page.locator(".present svg.plot").screenshot()
+        return blurred(page.screenshot(clip=page.locator(".present svg.plot").bounding_box()))
 
     slider = start(page, f"{gallery.url()}#/{name}_live")
     live = {2: picture()}
-    for k in (7, 0, 4):
+    for k in (7, 0, 4, 1, 6, 3, 5):
         slider.fill(str(k), force=True)
         live[k] = picture()
     for k in scenes.STOPS:
         page.keyboard.press("Space")
         page.wait_for_selector(f"#{name}_{k}.present")
         real = picture()
-        alike = [stop for stop in live if differing_pixels(live[stop], real) < 10]
-        assert alike == [k], differing_pixels(live[k], real)
+        assert differing_pixels(live[k], real) < 10, k
+        assert differing_pixels(live[(k + 1) % len(live)], real) >= 10, k
 
 
 def test_a_figure_that_is_cleared_at_each_position_is_laid_out_again(course):
@@ -219,6 +220,23 @@ def sim(fig):
     assert 20_000 < len(data) < 500_000
 
 
+def test_an_update_may_read_an_open_file_and_its_past_is_caught_without_fork(either_course):
+    course = either_course.script(HEAD + """
+saved = np.load("figures/runs.npz")
+@simulator(a=Slider(0, 99))
+def sim(fig):
+    (line,) = fig.subplots().plot([0, 1])
+    def update(a):
+        line.set_ydata(saved[f"arr_{a}"][:2])
+        line.set_color("red" if a == 40 else "C0")
+    return update
+""")  # fmt: skip
+    np.savez(course.root / "figures/runs.npz", *np.random.default_rng(0).random((100, 5000)))
+    course.lesson("![](figure:s.sim)").build()
+    output = course.edit("figures/s.py", "line.set_color", "a == 41 or line.set_color").fail()
+    assert "figures/s.py:5: at a=41, the picture differs on a second visit" in output
+
+
 FAULTS = [
     ("a=Slider(0, 1, 0.001), b=Slider(0, 99)", "pass", "1001 × 100 = 100,100 positions"),
     ("a=Slider(0, 1e9, 1)", "pass", "1,000,000,001 positions"),
@@ -232,6 +250,17 @@ FAULTS = [
     ("a=Slider(0, 3, 1)", "return [line]", "update returns nothing, or read-outs"),
     ("a=Slider(0, 3, 1)", "ax.plot([0, 1], [0, a / 3])", "the number of artists differs"),
     ("a=Slider(0, 3, 1)", "a > 1 and line.set_color('red')", "the picture differs on a second"),
+    # Each of these is wrong at a=5 alone, in the order of the slider.
+    (
+        "a=Slider(0, 11, 1)",
+        "a == 5 or line.set_color('red' if a in (4, 6) else 'C0')",
+        "at a=5, the picture differs",
+    ),
+    (
+        "a=Slider(0, 11, 1)",
+        "a == 5 or line.set_label(a); return {'r': line.get_label()}",
+        'at a=5, the read-out "r" differs',
+    ),
     ("a=Slider(0, 3, 1)", "return {'r': rng.random()}", 'the read-out "r" differs'),
     ("a=Slider(0, 20)", "return {f'r{a}': a}", "a label should not hold a value"),
     ("a=Slider(1, 3, 1)", "return {'t': Table({'n': [1] * a})}", "same headers, caption and"),
@@ -258,3 +287,21 @@ def test_what_cannot_be_played_says_what_to_change(course):
     for number, (_, _, message) in enumerate(FAULTS):
         places = f"figures/s{number}.py:", f"content/s{number}.md:1:"
         assert message in "".join(line for line in lines if line.startswith(places)), lines
+
+
+def test_rcdefaults_and_an_animated_artist_give_the_same_picture_at_every_build(course):
+    course.script("""
+        import matplotlib
+        from chalkdeck import Slider, simulator
+        @simulator(a=Slider(0, 1, 1))
+        def f(fig):
+            matplotlib.rcdefaults()
+            image = fig.subplots().imshow([[0, 1]], animated=True)
+            return lambda a: image.set_data([[a, 1]])
+    """)
+    course.lesson("![](figure:s.f)").build()
+    assert course.slides()[0].image
+    first = course.files()
+    course.run("clean")
+    course.build()
+    assert course.files() == first

@@ -9,7 +9,7 @@ import zlib
 import numpy as np
 
 from chalkdeck.problems import Mistake
-from chalkdeck.script.layers import UNITS_PER_POINT, Layer
+from chalkdeck.script.layer_renderer import UNITS_PER_POINT, Layer
 from chalkdeck.script.svg import compact, with_id_prefixes
 
 MAX_BYTES = 10_000_000

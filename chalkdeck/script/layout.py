@@ -16,7 +16,7 @@ def lay_out(figure: Figure) -> None:
         if _is_a_lone_plot(figure):
             # One pass does as well as two here. Without a rect, this engine makes one.
             figure.set_layout_engine(TightLayoutEngine(pad=0.3, rect=None))  # type: ignore[arg-type]
-        elif _has_colour_bar(figure) and any(axes.images for axes in figure.axes):
+        elif _is_one_grid_with_an_image(figure) and _has_colour_bar(figure):
             figure.set_layout_engine("compressed")  # Or a square image hugs its bar at the edge.
     if engine := figure.get_layout_engine():
         figure.set_dpi(72)
@@ -41,6 +41,12 @@ def _is_a_lone_plot(figure: Figure) -> bool:
         return False
     (axes,) = figure.axes
     return bool(axes.get_subplotspec() and axes.name == "rectilinear" and not axes.child_axes)
+
+
+def _is_one_grid_with_an_image(figure: Figure) -> bool:
+    """The compressed layout refuses subfigures and nested grids."""
+    grids = {axes.get_gridspec() for axes in figure.axes} - {None}
+    return len(grids) == 1 and any(axes.images for axes in figure.axes)
 
 
 def _has_colour_bar(figure: Figure) -> bool:

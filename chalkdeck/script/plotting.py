@@ -8,7 +8,6 @@ import logging
 import re
 import sys
 import warnings
-from typing import Any
 
 from chalkdeck.script import shortcuts
 
@@ -16,7 +15,7 @@ shortcuts.skip_generated_help()
 
 import matplotlib as mpl
 from matplotlib import font_manager, ticker
-from matplotlib.backends.backend_svg import FigureCanvasSVG, RendererSVG
+from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.figure import Figure
 
 from chalkdeck.inputs import ENGINE
@@ -25,6 +24,7 @@ from chalkdeck.script.api import Simulator, SlideFigure
 from chalkdeck.script.dense import rasterize_dense_artists
 from chalkdeck.script.jobs import Drawing, Simulation
 from chalkdeck.script.layout import lay_out, yield_to_manual_layout
+from chalkdeck.script.lettering import support_every_script
 from chalkdeck.script.svg import for_a_page
 
 # In inches: across the slide, in a column, and in a simulator. A point is 1.6 slide pixels.
@@ -44,24 +44,23 @@ def draw_svg(function: SlideFigure, drawing: Drawing) -> tuple[str, Simulation |
     usual = NARROW if drawing.narrow else BESIDE_CONTROLS if is_simulator else WIDE
     with mpl.rc_context({"figure.figsize": function.size or usual}):
         figure, result = _run(function)
-        FigureCanvasSVG(figure)
+        _canvas_for_saving(figure)
         if isinstance(function, Simulator):
             from chalkdeck.script.positions import Positions
             from chalkdeck.script.simulating import simulate
 
             positions = Positions(function, figure, result)
-            positions.move_to(positions.start)
             if not drawing.png:
-                rasterize_dense_artists(figure)
                 svg, simulation = simulate(function, positions, figure)
                 return for_a_page(svg), simulation
+            positions.move_to(positions.start)
         return as_png(figure) if drawing.png else as_svg(figure), None
 
 
 def as_svg(figure: Figure) -> str:
     rasterize_dense_artists(figure)
     with shortcuts.measuring_once():
-        canvas = FigureCanvasSVG(figure)
+        canvas = _canvas_for_saving(figure)
         lay_out(figure)
         figure.set_dpi(mpl.rcParams["savefig.dpi"])
         out = io.StringIO()
@@ -75,6 +74,17 @@ def as_png(figure: Figure) -> str:
     # On white, as a notebook may be dark.
     figure.savefig(out, format="png", dpi=90, facecolor="white", metadata={"Software": None})
     return base64.b64encode(out.getvalue()).decode()
+
+
+def _canvas_for_saving(figure: Figure) -> FigureCanvasSVG:
+    canvas = FigureCanvasSVG(figure)
+    # As in savefig. Artists with animated=True are left out otherwise.
+    canvas._is_saving = True  # type: ignore[attr-defined]
+    # After plt.rcdefaults(), ids would be random and images would have no resolution.
+    mpl.rcParams["svg.hashsalt"] = "chalkdeck"
+    if mpl.rcParams["savefig.dpi"] == "figure":
+        mpl.rcParams["savefig.dpi"] = _IMAGE_DPI
+    return canvas
 
 
 def _run(function: SlideFigure) -> tuple[Figure, object]:
@@ -92,17 +102,6 @@ def _run(function: SlideFigure) -> tuple[Figure, object]:
     if isinstance(function, Simulator):
         return given, result  # Its update may do all the drawing.
     raise Mistake("this figure drew nothing; start with fig.subplots(), and do not close it")
-
-
-def _outline_formulas() -> None:
-    """Words stay text in the page's font. Formulas need matplotlib's fonts, so become outlines."""
-    draw_text: Any = RendererSVG.draw_text
-
-    def draw(self: RendererSVG, *args: Any, ismath: Any = False, **kwargs: Any) -> None:
-        mpl.rcParams["svg.fonttype"] = "path" if ismath else "none"
-        draw_text(self, *args, ismath=ismath, **kwargs)
-
-    RendererSVG.draw_text = draw  # type: ignore[method-assign]
 
 
 def _localize_ticks() -> None:
@@ -123,11 +122,12 @@ def _localize_ticks() -> None:
 for _font in sorted((ENGINE / "theme/vendor/build").glob("*.ttf")):
     font_manager.fontManager.addfont(_font)
 mpl.rc_file(ENGINE / "theme/plot.mplstyle")
+_IMAGE_DPI = mpl.rcParams["savefig.dpi"]
 shortcuts.search_fonts_by_family()
-_outline_formulas()
+support_every_script()
 _localize_ticks()
 yield_to_manual_layout()
-# The browser draws the words, with its own fallback fonts; and the others warn of harmless habits.
+# lettering.py has its own warning for a missing glyph. The other two are about harmless habits.
 warnings.filterwarnings(
     "ignore", "Glyph .* missing from font|.*is non-interactive|There are no gridspecs"
 )

@@ -60,6 +60,12 @@ class Positions:
     def all(self) -> list[Position]:
         return list(itertools.product(*(range(len(c.values)) for c in self.controls.values())))
 
+    def scrambled(self) -> list[Position]:
+        """All of them again, with each control reaching each value from another side."""
+        return list(
+            itertools.product(*(_in_strides(len(c.values)) for c in self.controls.values()))
+        )
+
     def describe(self, position: Position) -> str:
         return ", ".join(
             f"{name}={(control.values if isinstance(control, Slider) else control.names)[index]}"
@@ -85,6 +91,12 @@ class Positions:
         except Exception as error:
             error.add_note(f"at {self.describe(position)}")
             raise
+
+
+def _in_strides(count: int) -> list[int]:
+    """Each index once, in long steps."""
+    stride = next(s for s in itertools.count(round(0.6 * count)) if math.gcd(s, count) == 1)
+    return [(step * stride - 1) % count for step in range(count)]
 
 
 def _readout(label: object, given: object) -> Any:

@@ -4,8 +4,6 @@ import gc
 import io
 import os
 import pickle
-import random
-import stat
 import sys
 import threading
 from contextlib import suppress
@@ -19,7 +17,7 @@ from typing import TYPE_CHECKING, cast
 from chalkdeck.course.folder import TEMPLATES
 from chalkdeck.inputs import digest
 from chalkdeck.problems import Mistake, Place, Problem
-from chalkdeck.script import children, failures, hooks
+from chalkdeck.script import children, failures, forking, hooks
 from chalkdeck.script.api import SlideFigure
 from chalkdeck.script.export import export
 from chalkdeck.script.importing import CourseFinder
@@ -59,21 +57,6 @@ def _flush_files() -> None:
     for stream in (sys.stdout, sys.stderr, *(o for o in gc.get_objects() if type(o) in writers)):
         with suppress(OSError, ValueError):
             stream.flush()
-
-
-def _reopen_files() -> None:
-    """Forks share their place in each open file, so one figure's reading would move another's."""
-    if sys.platform == "linux":
-        import fcntl
-
-        for descriptor in map(int, os.listdir("/proc/self/fd")):
-            with suppress(OSError):
-                is_read_only = fcntl.fcntl(descriptor, fcntl.F_GETFL) & os.O_ACCMODE == os.O_RDONLY
-                if is_read_only and stat.S_ISREG(os.fstat(descriptor).st_mode):
-                    own = os.open(f"/proc/self/fd/{descriptor}", os.O_RDONLY)
-                    os.lseek(own, os.lseek(descriptor, 0, os.SEEK_CUR), os.SEEK_SET)
-                    os.dup2(own, descriptor, inheritable=False)
-                    os.close(own)
 
 
 def _leave() -> None:
@@ -144,7 +127,7 @@ class _Worker:
                 self.send(Unchanged(drawing))
             elif drawing.figure in self.figures:
                 wanted.append(drawing)
-        if len(wanted) > 1 and self.job.forks and self.has_one_thread():
+        if len(wanted) > 1 and self.job.forks and forking.has_one_thread():
             self.draw_in_forks(wanted)
             return []
         return self.draw_in_turn(wanted)
@@ -171,12 +154,6 @@ class _Worker:
         sys.modules[spec.name] = module = module_from_spec(spec)
         spec.loader.exec_module(module)
         return module
-
-    def has_one_thread(self) -> bool:
-        """A fork leaves other threads behind, and with them any locks that they hold."""
-        with self.recorder.paused(), suppress(OSError):
-            return len(os.listdir("/proc/self/task")) == 1
-        return False
 
     def figure_place(self, drawing: Drawing) -> Place:
         code = getattr(self.figures[drawing.figure].draw, "__code__", None)
@@ -238,14 +215,7 @@ class _Worker:
 
     def fork(self, drawing: Drawing) -> tuple[Connection, int]:
         reader, writer = Pipe(duplex=False)
-        state = random.getstate()
-        with self.recorder.paused():
-            child = os.fork()
-        if child == 0:
-            gc.freeze()  # Collecting would touch, and so copy, the memory that the fork shares.
-            random.setstate(state)  # Python reseeds it in every fork.
-            with self.recorder.paused():
-                _reopen_files()
+        if (child := forking.fork()) == 0:
             self.connection.close()
             self.connection, self.process = writer, os.getpid()
             self.send(self.draw(drawing))

@@ -1,0 +1,85 @@
+"""Working in a copy of this process, which only Linux makes safely."""
+
+import gc
+import os
+import pickle
+import random
+import signal
+import stat
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext, suppress
+from typing import TypeVar
+
+from chalkdeck.script import recording
+
+T = TypeVar("T")
+
+
+def has_one_thread() -> bool:
+    """A fork leaves other threads behind, and with them any locks that they hold."""
+    with suppress(OSError):
+        return len(os.listdir("/proc/self/task")) == 1
+    return False
+
+
+def fork() -> int:
+    """As os.fork, but the copy has the same random state, and its own place in each open file."""
+    with recording.current.paused() if recording.current else nullcontext():
+        state, places = random.getstate(), _places_in_files_being_read()
+        if (child := os.fork()) == 0:
+            gc.freeze()  # Collecting would touch, and so copy, the memory that the fork shares.
+            random.setstate(state)  # Python reseeds it in every fork.
+            for descriptor, place in places.items():
+                with suppress(OSError):
+                    own = os.open(f"/proc/self/fd/{descriptor}", os.O_RDONLY)
+                    os.lseek(own, place, os.SEEK_SET)
+                    os.dup2(own, descriptor, inheritable=False)
+                    os.close(own)
+    return child
+
+
+def _places_in_files_being_read() -> dict[int, int]:
+    import fcntl
+
+    places = {}
+    for descriptor in map(int, os.listdir("/proc/self/fd")):
+        with suppress(OSError):
+            is_read_only = fcntl.fcntl(descriptor, fcntl.F_GETFL) & os.O_ACCMODE == os.O_RDONLY
+            if is_read_only and stat.S_ISREG(os.fstat(descriptor).st_mode):
+                places[descriptor] = os.lseek(descriptor, 0, os.SEEK_CUR)
+    return places
+
+
+@contextmanager
+def meanwhile(task: Callable[[], T]) -> Iterator[Callable[[], T]]:
+    """Starts the task on another core, and gives a function that returns its result.
+
+    If there can be no fork, or the task fails in it, that function does the task itself. So an
+    error is always raised in this process, with its traceback.
+    """
+    if os.environ.get("CHALKDECK_WORKERS") == "spawn" or not has_one_thread():
+        yield task
+        return
+    reading, writing = os.pipe()
+    if (child := fork()) == 0:
+        try:
+            os.close(reading)
+            with open(writing, "wb") as answer:
+                pickle.dump(task(), answer)
+        finally:
+            os._exit(0)
+    os.close(writing)
+
+    def result() -> T:
+        try:
+            found: T = pickle.load(pipe)
+        except (EOFError, pickle.UnpicklingError):
+            return task()
+        return found
+
+    with open(reading, "rb") as pipe:
+        try:
+            yield result
+        finally:
+            os.kill(child, signal.SIGKILL)
+            os.waitpid(child, 0)
