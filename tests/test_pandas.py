@@ -34,7 +34,7 @@ def spelled(cells):
 
 def expected(frame):
     columns = []
-    if not frame.index.identical(pd.RangeIndex(len(frame))):
+    if repr(frame.index) != repr(pd.RangeIndex(len(frame))):
         for level, name in enumerate(frame.index.names):
             columns.append([name or "", *spelled(frame.index.get_level_values(level))])
     for header, column in frame.items():

@@ -112,11 +112,17 @@ class _Exporter:
             return None if np.ma.is_masked(value) else self.plain(value[()])
         if value.ndim > 1:
             return Array(self.array(row) for row in value)
-        if value.dtype.kind == "f" and value.size and np.isnan(np.asarray(value)).all():
-            return Array([self.nan] * value.size)  # Such as the coefficients of a spoilt fit.
-        if value.dtype.kind in "biuU" or value.dtype == float:
+        if value.dtype.kind in "biuU" or (
+            value.dtype == float and not np.isnan(np.asarray(value)).all()
+        ):
             return Array(value.tolist())
-        return Array(map(self.plain, value))
+        return self.cells(list(value))
+
+    def cells(self, cells: list[Any]) -> Array:
+        """Gaps among data are usual, so NaN is traced only if it is all, as after a spoilt fit."""
+        gaps = [isinstance(cell, float | np.floating) and math.isnan(cell) for cell in cells]
+        nan = self.nan if gaps and all(gaps) else math.nan
+        return Array(nan if gap else self.plain(c) for c, gap in zip(cells, gaps, strict=True))
 
     def compound(self, value: Any) -> Any:
         if isinstance(value, str):
@@ -159,7 +165,7 @@ class _Exporter:
         if not self.afford(len(cells)):
             return _TOO_LARGE
         if isinstance(cells, list):
-            return Array(map(self.plain, cells))
+            return self.cells(cells)
         if isinstance(cells, np.ndarray):
             return self.array(cells) if cells.ndim == 1 else self.plain(cells)  # type: ignore[no-any-return]
         if cells.dtype.name == "category":
@@ -210,7 +216,7 @@ class _Exporter:
         return (tuple if isinstance(value, tuple) else list)(map(self.plain, value))
 
     def key(self, key: Any) -> Any:
-        if isinstance(key, Moment):
+        if isinstance(key, Moment) or type(key) is float:
             return key
         if isinstance(key, tuple):
             return tuple(map(self.key, key))
