@@ -75,7 +75,7 @@ def test_a_frame_as_a_value(random_frames):
 
 def test_a_series_as_a_value(random_frames):
     for number, slide in zip(range(COUNT), random_frames.slides("series"), strict=True):
-        wanted = expected(frames.frame(number).iloc[:, [0]].dropna())
+        wanted = expected(frames.frame(number).iloc[:, 0].dropna().to_frame())
         if len(wanted[0]) == 1:
             assert words(slide.p) == ", ".join(row[0] for row in wanted[1:])
         else:
