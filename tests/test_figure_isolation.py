@@ -15,6 +15,7 @@ CHANGES = [
 SHARING = """
 import decimal, functools, os
 import matplotlib.colors
+import numpy as np
 import pandas as pd
 import seaborn as sns
 from chalkdeck import figure
@@ -64,6 +65,7 @@ def test_without_fork_ordinary_figures_share_one_run(course):
         "show(fig); fig.subplots().plot([1, 2], label='$x^2$'); fig.legend()",
         "sns.scatterplot(frame(), x='x', y='x', hue='name')",
         "frame().plot.bar(ax=fig.subplots())",
+        "fig.subplots(2, sharex=True)[0].imshow(np.random.rand(2, 2))",
         "show(fig)",
     ]
     assert drawn(course, SHARING, bodies)[1] == 1

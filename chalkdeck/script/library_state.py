@@ -17,12 +17,13 @@ from typing import Any
 
 # Libraries that keep their settings in Python's own containers, where they can be seen.
 WATCHED = {
-    *("numpy", "matplotlib", "mpl_toolkits", "cycler", "PIL", "yaml"),
+    *("numpy", "matplotlib", "mpl_toolkits", "cycler", "yaml"),
     *("pandas", "scipy", "seaborn", "sklearn", "statsmodels"),
 }
 # What they fill in by themselves as they work. A name that is missing here only costs time.
 _BOOKKEEPING = re.compile(
-    r"__\w+__|.*cache.*|_unit_\w+|_parser|figs|_?backends?|_backend_mod|_REPL_DISPLAYHOOK|randbits"
+    r"__\w+__|.*cache.*|_unit_\w+|_parser|figs|_(shared|twinned)_axes"
+    r"|_?backends?|_backend_mod|_REPL_DISPLAYHOOK"
 )
 _OPAQUE = (str, int, float, FunctionType, property, ModuleType, logging.Logger)
 _MAPPINGS = (dict, MappingProxyType)

@@ -8,7 +8,6 @@ import functools
 import gc
 import locale
 import os
-import random
 import sys
 from hashlib import sha256
 from importlib.machinery import ModuleSpec
@@ -16,9 +15,9 @@ from types import ModuleType, SimpleNamespace
 from typing import Any
 
 import cloudpickle
-import numpy as np
 
 from chalkdeck.script.library_state import WATCHED, LibraryState
+from chalkdeck.script.seeding import Generators
 
 _CachedFunction: Any = type(functools.cache(int))
 
@@ -33,15 +32,17 @@ class StartingState:
         libraries = packages - {module.__name__.partition(".")[0] for module in course_modules}
         self._empty_caches: list[Any] = []
         self._digest = None
+        self._generators = Generators.now()
         # Another library may keep its state anywhere, as torch keeps its generator in native code.
-        if libraries <= {"chalkdeck", *WATCHED, *sys.stdlib_module_names}:
+        if libraries <= {"chalkdeck", "PIL", *WATCHED, *sys.stdlib_module_names}:
             self._digest = _course_digest(course_modules, self._empty_caches)
             self._libraries = LibraryState()
 
     def holds(self) -> bool:
-        """Empties the caches that started empty, and tells whether all is then as it was."""
+        """Puts back the shared generators and the empty caches. Is all then as it was?"""
         if self._digest is None or self._imports & sys.modules.keys() != self._loaded:
             return False
+        self._generators.restore()
         for function in self._empty_caches:
             function.cache_clear()
         return self._libraries.is_unchanged() and _course_digest(self._modules, []) == self._digest
@@ -73,8 +74,6 @@ def _course_digest(modules: list[ModuleType], empty_caches: list[Any]) -> bytes 
     """
     hasher = sha256()
     variables = [{k: v for k, v in vars(m).items() if not k.startswith("__")} for m in modules]
-    seeds = np.random.bit_generator.randbits.__self__  # type: ignore[attr-defined]
-    generators = random.getstate(), np.random.get_state(), seeds
     # numpy's options and decimal's precision are context variables.
     context = sorted(repr(value) for value in contextvars.copy_context().values())
     try:
@@ -82,7 +81,7 @@ def _course_digest(modules: list[ModuleType], empty_caches: list[Any]) -> bytes 
         pickler.empty_caches = empty_caches
         for module in modules:
             cloudpickle.register_pickle_by_value(module)
-        pickler.dump((variables, generators, context, os.getcwd(), locale.setlocale(locale.LC_ALL)))
+        pickler.dump((variables, context, os.getcwd(), locale.setlocale(locale.LC_ALL)))
     except Exception:  # Anything may refuse to be pickled, in any way.
         return None
     return hasher.digest()
