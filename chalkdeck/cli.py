@@ -11,11 +11,11 @@ from functools import partial
 from pathlib import Path
 from typing import NoReturn
 
-from chalkdeck.builder import Builder
+from chalkdeck.build.builder import Builder
 from chalkdeck.compute.cache import remove_cache
+from chalkdeck.course.addresses import MAIN
 from chalkdeck.problems import CourseError
 from chalkdeck.publish.site import PRESENTER, PUBLIC, Site
-from chalkdeck.render.addresses import MAIN
 from chalkdeck.report import counted
 
 

@@ -8,6 +8,7 @@ import os
 import stat
 import sys
 import time
+import unicodedata
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
@@ -18,6 +19,7 @@ Kind = Literal[
     "head",  # The settings at the top of a lesson.
     "times",  # A file's size, and when it was last changed.
     "exists",  # Whether a path is a file, a folder or neither.
+    "spelling",  # How the disk spells a name, whatever its case and accents.
     "link",  # Whether a symbolic link takes a path out of the course.
     "list",  # The names in a folder.
     "code",  # One part of a script.
@@ -100,6 +102,7 @@ class Snapshot:
         self.outlines = {} if outlines is None else outlines
         self.seen: Inputs = {}
         self.changed_by_scripts: set[Fact] = set()
+        self._spellings: dict[str, dict[str, str]] = {}  # By folder, and then by any spelling.
 
     def again(self) -> "Snapshot":
         return Snapshot(self.root, self.outlines)
@@ -127,6 +130,8 @@ class Snapshot:
                 return _times(path)
             case "exists":
                 return FOLDER if os.path.isdir(path) else FILE if os.path.exists(path) else MISSING
+            case "spelling":
+                return self._spelling(subject)
             case "link":
                 real = Path(os.path.realpath(path))
                 # content/ may itself be a link, as to a synchronised folder.
@@ -160,6 +165,9 @@ class Snapshot:
     def has_unseen_reads(self) -> bool:
         return any(fact.kind == "always" for fact in self.seen)
 
+    def holds(self, inputs: Inputs) -> bool:
+        return inputs.items() <= self.seen.items() or not self.why_stale(inputs)
+
     def why_stale(self, inputs: Inputs) -> str | None:
         for fact, before in inputs.items():
             if (now := self.observe(fact)) != before:
@@ -191,6 +199,20 @@ class Snapshot:
     def is_file(self, path: str, inputs: Inputs) -> bool:
         fact = Fact("exists", path)
         return inputs.setdefault(fact, self.observe(fact)) == FILE
+
+    def spelling(self, path: str, inputs: Inputs) -> str:
+        """The path with its last name as the disk has it, or empty if there is none."""
+        fact = Fact("spelling", path)
+        spelt = inputs.setdefault(fact, self.observe(fact))
+        return "" if spelt == MISSING else spelt.removeprefix("./")
+
+    def _spelling(self, path: str) -> str:
+        folder, _, name = f"./{path}".rpartition("/")
+        if folder not in self._spellings:
+            names = [entry.rstrip("/") for entry in _entries(self.root / folder) or ()]
+            self._spellings[folder] = {_folded(n): n for n in names} | {n: n for n in names}
+        found = self._spellings[folder].get(name) or self._spellings[folder].get(_folded(name))
+        return f"{folder}/{found}" if found else MISSING
 
     def leads_out(self, path: str, inputs: Inputs) -> bool:
         """Whether a link on the way to the file leaves the course."""
@@ -227,6 +249,11 @@ def _times(path: str) -> str:
     except (OSError, ValueError):
         return MISSING
     return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+
+
+def _folded(name: str) -> str:
+    """With a slash, so that it is no name as typed."""
+    return "/" + unicodedata.normalize("NFC", name).casefold()
 
 
 def _head_digest(path: str) -> str:

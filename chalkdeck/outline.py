@@ -40,7 +40,7 @@ def first_statement(function: ast.FunctionDef) -> int:
     return 0 if ast.get_docstring(function) is None else 1
 
 
-def parse(source: bytes, filename: str = "<script>") -> ast.Module:
+def parse(source: bytes | str, filename: str = "<script>") -> ast.Module:
     with warnings.catch_warnings(action="ignore"):
         tree = ast.parse(source, filename)
         # Some faults in a body, such as a stray `break`, stop the whole script, but only here.

@@ -1,19 +1,18 @@
 """`chalkdeck pdf`: printing each lesson that has no PDF yet."""
 
 import re
-from contextlib import ExitStack
 from functools import partial
 
 from playwright.async_api import Page
 
 from chalkdeck.browser import SETTLED, Visit, visit_all
-from chalkdeck.builder import Builder
+from chalkdeck.build.builder import Builder
+from chalkdeck.build.rebuild import Rebuild
+from chalkdeck.course.addresses import MAIN, handout
 from chalkdeck.inputs import ENGINE
-from chalkdeck.pipeline import Build
 from chalkdeck.problems import Place
 from chalkdeck.publish.pdfs import pdf_owner
 from chalkdeck.publish.site import OUR_PDF, Entry, Site
-from chalkdeck.render.addresses import MAIN, handout
 from chalkdeck.report import Report
 
 _CREATOR = re.compile(rb"/Creator \(Mozilla.*\)")
@@ -21,13 +20,12 @@ _CREATOR = re.compile(rb"/Creator \(Mozilla.*\)")
 
 def print_course(builder: Builder, report: Report) -> int:
     """Returns how many PDFs were due. A lesson with a problem gets none: its deck is outdated."""
-    with ExitStack() as finishing:
-        build = Build(builder, report, finishing)
+    with builder.open(report) as workspace:
         broken = report.broken
         due = [
             (site, name)
-            for name in build.course.lessons
-            for site in build.sites.in_use
+            for name in workspace.course.lessons
+            for site in workspace.sites.in_use
             if name in site.entries
             and name not in broken
             and pdf_owner(site, name) not in site.entries
@@ -42,13 +40,13 @@ def print_course(builder: Builder, report: Report) -> int:
         visits = [
             Visit(
                 f"{(site.folder / name / MAIN).as_uri()}?print-pdf",
-                Place(build.course.lessons[name], 1),
+                Place(workspace.course.lessons[name], 1),
                 partial(save, site, name),
             )
             for site, name in due
         ]
         if visits:
-            finishing.callback(build.publish_index)
+            workspace.callback(Rebuild(workspace).publish_index)
             visit_all(visits, ENGINE / "theme/printing.js")
     return len(due)
 

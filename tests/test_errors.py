@@ -62,7 +62,7 @@ MISTAKES = [
     ('```py {lines="3"}\nx\n```', 1, "lines 1 to 1"),
     ("## A {#x}\n## B {#x}", 2, "another slide has the id"),
     ("## A {.notes}", 1, "cannot make a slide private"),
-    ("## A\n</div>", 1, "</div> too many"),
+    ("## A\n</div>", 2, "</div> too many"),
     ("---\ntitle: a\ntitel: b\n---", 3, 'did you mean "title"?'),
     ("---\ntitle: a\ntitle: b\n---", 3, "set twice"),
     ("---\ntitle: a: b\n---", 2, "bad YAML"),

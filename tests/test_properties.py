@@ -8,10 +8,10 @@ from fractions import Fraction
 
 import pytest
 
-from chalkdeck.course.pieces import MARKS, MATH_CLOSE, MATH_NEWLINE, ORIGIN, Pieces
-from chalkdeck.course.scan import scan
 from chalkdeck.problems import Place
-from chalkdeck.render.numbers import NumberFormats
+from chalkdeck.read.marks import MARKS, MATH_CLOSE, MATH_NEWLINE, ORIGIN, Tokens
+from chalkdeck.read.shield import shield
+from chalkdeck.read.values.numbers import NumberFormats
 
 # What means something to Markdown, Jinja, TeX or HTML.
 FRAGMENTS = [
@@ -91,7 +91,7 @@ def test_math_comes_through_unchanged(marks):
     for _ in range(1_000):
         tex = f"a{any_text(generator, TEX)}z"
         lesson = f"Some *text*, $5 and `$code`\n{marks.replace('…', tex)}\nmore"
-        (text,), tags = scan(lesson, Place("a.md", 1), Pieces())
+        (text,), tags = shield(lesson, Place("a.md", 1), Tokens())
         lifted = re.findall(f"{ORIGIN.pattern}([^{MATH_CLOSE}\n]*){MATH_CLOSE}", text)
         assert [found[2].replace(MATH_NEWLINE, "\n") for found in lifted] == [tex] and not tags
 

@@ -6,15 +6,14 @@ from playwright.async_api import Page
 
 from chalkdeck.browser import SETTLED
 from chalkdeck.problems import Place, Problem
-from chalkdeck.render.ledger import Ledger
 
 MEASURE = Path(__file__).with_name("measure.js")
 
 
-async def layout_findings(page: Page, ledger: Ledger, lesson: Place) -> list[Problem]:
+async def layout_findings(page: Page, slides: dict[str, Place], lesson: Place) -> list[Problem]:
     await page.evaluate(SETTLED)
     findings = [
-        Problem(ledger.slides.get(slide, lesson), message)
+        Problem(slides.get(slide, lesson), message)
         for slide, messages in await page.evaluate("chalkdeckCheck.walk()")
         for message in messages
     ]

@@ -2,18 +2,31 @@
 
 import posixpath
 import re
+from collections.abc import Iterator
 from functools import cache
 from html import unescape
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
+from chalkdeck.check.lessons import CheckedLesson
+from chalkdeck.course.addresses import MAIN
+from chalkdeck.document.nodes import Link, find
+from chalkdeck.document.privacy import Audience, for_audience
 from chalkdeck.problems import Problem, did_you_mean
 from chalkdeck.publish.site import Site
-from chalkdeck.render.addresses import MAIN
-from chalkdeck.render.ledger import Ledger
 
 
-def dead_links(lesson: str, ledger: Ledger, sites: list[Site]) -> list[Problem]:
+def _links(checked: CheckedLesson) -> Iterator[tuple[Link, bool]]:
+    """Each with whether students can follow it."""
+    for slide in checked.slides.values():
+        public = for_audience(slide, Audience.STUDENTS, checked.context.public_solutions)
+        yield from ((link, True) for link in (find(public, Link) if public else ()))
+        yield from ((link, False) for link in find(slide, Link))
+
+
+def dead_links(checked: CheckedLesson, sites: list[Site]) -> list[Problem]:
+    lesson = checked.context.file.name
+
     @cache
     def anchors(file: Path) -> tuple[list[str], int]:
         html = file.read_text(encoding="utf-8", errors="replace")
@@ -21,8 +34,9 @@ def dead_links(lesson: str, ledger: Ledger, sites: list[Site]) -> list[Problem]:
         return [unescape(id) for id in ids], html.count("<section")
 
     findings = set()
-    for place, typed, url, is_public in ledger.links:
-        if re.match(r"[a-z][a-z0-9+.-]*:|//", url, re.I):
+    for link, is_public in _links(checked):
+        place, typed, url = link.place, link.typed, link.attributes.get("href")
+        if not url or re.match(r"[a-z][a-z0-9+.-]*:|//", url, re.I):
             continue
         if url.startswith("/"):
             message = f'"{typed}" starts at the top of the host, where this site may not be'

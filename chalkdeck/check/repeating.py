@@ -4,12 +4,13 @@ import pickle
 from collections.abc import Iterator
 from typing import Any
 
+from chalkdeck.build.rebuild import Rebuild
+from chalkdeck.check.lessons import CheckedLesson
 from chalkdeck.compute.workers import Run
 from chalkdeck.course.folder import script_path
+from chalkdeck.document.nodes import Cell, find
 from chalkdeck.outline import line_of
-from chalkdeck.pipeline import Build
 from chalkdeck.problems import Place, Problem
-from chalkdeck.render.ledger import Ledger
 from chalkdeck.script.jobs import Drawing, Failure, Job, Picture, Session, Values
 from chalkdeck.values import Record, TableData
 
@@ -19,21 +20,25 @@ _CURE = "seed its generator, and keep clocks out of it"
 class SecondRuns:
     """They start at once, and go on beside the other checks."""
 
-    def __init__(self, build: Build, first: dict[str, Values], ledgers: list[Ledger]) -> None:
-        self.build, self.first = build, first
-        self.workers = build.builder.workers
-        self.figures = {key: digest for x in ledgers for key, digest in x.figures.items()}
-        used = {script for ledger in ledgers for script in ledger.scripts}
+    def __init__(
+        self, build: Rebuild, first: dict[str, Values], lessons: list[CheckedLesson]
+    ) -> None:
+        self.build, self.first, self.root = build, first, build.workspace.root
+        self.workers = build.lasting.workers
+        plots = (plot for lesson in lessons for plot in lesson.plots)
+        self.figures = {(plot.script, plot.drawing): plot.digest for plot in plots if plot.drawing}
+        used = {script for lesson in lessons for script in lesson.context.scripts}
         self.runs = []
         for script in sorted(used & first.keys()):
             drawings: dict[Drawing, str | None] = {d: None for s, d in self.figures if s == script}
-            self.runs.append(Run(Job(str(build.builder.root), script, drawings), "a second run"))
-        self.shown_cells = {cell for ledger in ledgers for cell in ledger.shown_cells}
-        for name, session in (item for ledger in ledgers for item in ledger.sessions.items()):
-            self.runs.append(Run(Job(str(build.builder.root), name, {}, session), "a second run"))
+            self.runs.append(Run(Job(str(self.root), script, drawings), "a second run"))
+        cells = (cell for x in lessons for slide in x.slides.values() for cell in find(slide, Cell))
+        self.shown_cells = {cell.place.down(cell.option_lines) for cell in cells if cell.children}
+        for name, session in (item for x in lessons for item in x.lesson.sessions.items()):
+            self.runs.append(Run(Job(str(self.root), name, {}, session), "a second run"))
         for run in self.runs:
             self.workers.submit(run)
-        build.finishing.callback(self.workers.close)  # What they make is not for the cache.
+        build.workspace.callback(self.workers.close)  # What they make is not for the cache.
 
     def findings(self) -> list[tuple[str, Problem]]:
         """Each with the name of its script."""
@@ -53,7 +58,7 @@ class SecondRuns:
         first = self.build.cache.get("script", name, "values") or second
         ones, others = (pickle.loads(values.pickled["cells"]).outputs for values in (first, second))
         for cell, one, other in zip(session.cells, ones, others, strict=False):
-            if one != other and cell in self.shown_cells:
+            if one != other and cell.place in self.shown_cells:
                 message = f"this cell shows something else on a second run; {_CURE}"
                 yield Problem(cell.place, f'{message}, or give it "#| output: false"')
                 return
@@ -81,7 +86,7 @@ class SecondRuns:
 
     def _place(self, script: str, name: str) -> Place:
         path = script_path(script)
-        return Place(path, line_of(self.build.builder.root / path, name))
+        return Place(path, line_of(self.root / path, name))
 
 
 def _difference(one: Any, other: Any) -> str | None:

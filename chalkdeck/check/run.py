@@ -1,82 +1,77 @@
 """Every check, over a course that has just been built."""
 
-from contextlib import ExitStack
 from functools import partial
 
 from playwright.async_api import Page
 
 from chalkdeck.browser import Visit, visit_all
-from chalkdeck.builder import Builder
+from chalkdeck.build.builder import Builder
+from chalkdeck.build.rebuild import Rebuild
+from chalkdeck.check.descriptions import undescribed
 from chalkdeck.check.layout import MEASURE, layout_findings
+from chalkdeck.check.lessons import CheckedLesson, read_again
 from chalkdeck.check.links import dead_links
 from chalkdeck.check.repeating import SecondRuns
 from chalkdeck.check.typed_numbers import Computed, typed_numbers
+from chalkdeck.course.addresses import MAIN
 from chalkdeck.course.folder import script_path
-from chalkdeck.pipeline import Build
-from chalkdeck.problems import CourseError, Place, Problem
-from chalkdeck.render.addresses import MAIN
-from chalkdeck.render.ledger import Ledger
+from chalkdeck.problems import CourseError, Place
 from chalkdeck.report import Report, counted
 from chalkdeck.script.jobs import Values
 
 
 def check_course(builder: Builder, report: Report) -> str:
     """Adds the findings to the build's report, and returns what was checked."""
-    with ExitStack() as finishing:
-        build = Build(builder, report, finishing)  # For its lock, its cache and its results.
-        site = build.sites.in_use[-1]  # The presenter's copy has all that the public one has.
-        built = site.entries.keys() - report.broken
-        ledgers: dict[str, Ledger] = {
-            name: ledger
-            for name, path in build.course.lessons.items()
-            if name in built and (ledger := build.cache.get("lesson", path, "ledger"))
-        }
+    with builder.open(report) as workspace:
+        rebuild, course, sites = Rebuild(workspace), workspace.course, workspace.sites
+        site = sites.in_use[-1]  # The presenter's copy has all that the public one has.
+        built = [name for name in course.lessons if name in site.entries.keys() - report.broken]
+        lessons = {name: lesson for name in built if (lesson := read_again(rebuild, name))}
         # For the second runs too, since what the workers have loaded is settled at their start.
-        builder.workers.start(sum(len(ledger.figures) for ledger in ledgers.values()))
-        build.results.request({script: set() for script in sorted(build.course.scripts)})
-        values = _values(build, report)
-        second_runs = SecondRuns(build, values, list(ledgers.values()))
+        builder.workers.start(sum(len(lesson.plots) for lesson in lessons.values()))
+        values = _values(rebuild)
+        second_runs = SecondRuns(rebuild, values, list(lessons.values()))
         computed = Computed(values)
-        findings = {name: _in_text(build, name, ledgers[name], computed) for name in ledgers}
+        findings = {
+            name: [
+                *undescribed(lesson),
+                *dead_links(lesson, sites.in_use),
+                *typed_numbers(lesson, computed),
+            ]
+            for name, lesson in lessons.items()
+        }
 
-        async def look(name: str, place: Place, page: Page) -> None:
+        async def look(lesson: CheckedLesson, place: Place, page: Page) -> None:
             report.waiting(f"checking {place.file}")
-            findings[name] += await layout_findings(page, ledgers[name], place)
+            places = {id: slide.place for id, slide in lesson.slides.items()}
+            findings[lesson.context.file.name] += await layout_findings(page, places, place)
 
-        places = {name: Place(build.course.lessons[name], 1) for name in ledgers}
-        visits = [
-            Visit((site.folder / name / MAIN).as_uri(), place, partial(look, name, place))
-            for name, place in places.items()
-        ]
+        visits = []
+        for name, lesson in lessons.items():
+            url, place = (site.folder / name / MAIN).as_uri(), Place(course.lessons[name], 1)
+            visits.append(Visit(url, place, partial(look, lesson, place)))
         visit_all(visits, MEASURE)
         for name in findings:
             for finding in sorted(findings[name]):
-                report.add(finding, fails=name in build.sites.public.entries)
-        public = {
-            s for n, x in ledgers.items() if n in build.sites.public.entries for s in x.scripts
-        }
+                report.add(finding, fails=name in sites.public.entries)
+        published = (lesson for name, lesson in lessons.items() if name in sites.public.entries)
+        public = {script for lesson in published for script in lesson.context.scripts}
         for script, finding in second_runs.findings():
             report.add(finding, fails=script in public)
-    slides = sum(len(ledger.slides) for ledger in ledgers.values())
-    return f"{counted(slides, 'slide')} in {counted(len(ledgers), 'lesson')}"
+    slides = sum(len(lesson.slides) for lesson in lessons.values())
+    return f"{counted(slides, 'slide')} in {counted(len(lessons), 'lesson')}"
 
 
-def _in_text(build: Build, name: str, ledger: Ledger, computed: Computed) -> list[Problem]:
-    findings = [*ledger.undescribed, *dead_links(name, ledger, build.sites.in_use)]
-    if sources := build.read(name):
-        findings += typed_numbers(sources, ledger, computed)
-    return findings
-
-
-def _values(build: Build, report: Report) -> dict[str, Values]:
+def _values(rebuild: Rebuild) -> dict[str, Values]:
     """Of every script: a lesson that types all its numbers uses none."""
-    values = {}
-    for script in sorted(build.course.scripts):
+    values, course, report = {}, rebuild.workspace.course, rebuild.report
+    rebuild.results.request({script: set() for script in sorted(course.scripts)})
+    for script in sorted(course.scripts):
         try:
-            values[script] = build.results.values(script, {})
+            values[script] = rebuild.results.values(script, {})
         except CourseError as error:
             if (problem := error.problems[0]) not in report.stopped:
                 message = f"{problem.message} (no lesson uses {script_path(script)})"
                 report.add(problem._replace(message=message, warning=True))
-    build.results.finish(build.course)
+    rebuild.results.finish(course)
     return values

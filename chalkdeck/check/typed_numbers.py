@@ -9,23 +9,21 @@ import pickle
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from contextlib import suppress
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from chalkdeck.course.pieces import MATH_CLOSE, MATH_NEWLINE, MATH_OPEN, ORIGIN, TOKEN
-from chalkdeck.problems import CourseError, Mistake, Place, Problem
-from chalkdeck.render.ledger import Ledger
-from chalkdeck.render.numbers import round_half_away
-from chalkdeck.render.sources import Sources
+from chalkdeck.check.lessons import CheckedLesson
+from chalkdeck.document.context import Context
+from chalkdeck.document.nodes import Block, Element, Math, Node, Text, Title, walk
+from chalkdeck.problems import Place, Problem
+from chalkdeck.read.unexpanded import Unexpanded
+from chalkdeck.read.values.numbers import round_half_away
 from chalkdeck.script.jobs import Values
 from chalkdeck.values import Record, TableData
 
 _MOST_ITEMS, _MOST_DEPTH = 12, 3  # Among more, some item would match any number.
 _NOT_PROSE = re.compile(
-    rf"{TOKEN.pattern}|{MATH_OPEN}[01]|\]\([^()\n]*\)|</?[a-z][^<>\n{MATH_OPEN}{MATH_CLOSE}]*>"
-    r"|https?://[!-~]+|&#\w+;|\{[#.][^{}\n]*\}|\{\w+=[^{}\n]*\}|^[ >]*:::+ *column [ \d.%]*"
-    r"|^[ >]*\d+[.)] |\[\^[^\]\n]*\]|^ *\[[^\]\n]+\]: [!-~]+"
+    r"https?://[!-~]+|\{[#.][^{}\n]*\}|\{\w+=[^{}\n]*\}"
     r"|\b(?:chapter|section|figure|fig\.|table|equation|eq\.|week|lecture|exercise|problem|step"
     r"|page|pp?\.|version|python|room|slide|CC BY[\w-]*)s? [\d.–-]+",
     re.I | re.M,
@@ -89,12 +87,12 @@ def _numbers(expression: str, value: Any, depth: int) -> Iterator[tuple[str, flo
             yield from _numbers(expression + step, item, depth + 1)
 
 
-def typed_numbers(sources: Sources, ledger: Ledger, computed: Computed) -> list[Problem]:
+def typed_numbers(lesson: CheckedLesson, computed: Computed) -> list[Problem]:
     findings = []
-    mark = sources.lesson.settings.decimal
-    for text, place in _prose(sources):
+    mark = lesson.context.settings.decimal
+    for text, place in _prose(lesson.context):
         for typed in _NUMBER[mark].finditer(text):
-            if tag := _better(typed, mark, ledger, computed):
+            if tag := _better(typed, mark, lesson, computed):
                 number = typed[0].replace("\\", "")
                 message = f"{number} is typed, and would go stale; write {tag}"
                 meant = f'if it is meant, write {{{{ typed("{number}") }}}}'
@@ -102,23 +100,30 @@ def typed_numbers(sources: Sources, ledger: Ledger, computed: Computed) -> list[
     return findings
 
 
-def _prose(sources: Sources) -> Iterator[tuple[str, Place]]:
+def _prose(context: Context) -> Iterator[tuple[str, Place]]:
     """Each line of the lesson and its includes, without code, comments, tags and addresses."""
-    settings = sources.lesson.settings
+    settings = context.settings
     for key in ("title", "subtitle"):
         if key in settings.places:
             yield re.sub(r"\{\{.*?\}\}|`.*?`", " ", getattr(settings, key)), settings.places[key]
-    for path in sources.paths():
-        with suppress(CourseError, Mistake):
-            marked = " ".join(sources.scanned(path).literals).replace("{,}", ",")
-            for line in marked.split("\n"):
-                if origin := ORIGIN.search(line):  # Of a formula that starts on it, or its own.
-                    rows = _NOT_PROSE.sub(" ", ORIGIN.sub("", line)).split(MATH_NEWLINE)
-                    for down, row in enumerate(rows):
-                        yield row, sources.pieces.place(origin).down(down)
+    tree = Unexpanded(context, context.file.body, context.file.start).tree()
+    columns = (part for part in walk(tree) if isinstance(part, Block) and part.name == "column")
+    widths = {child for column in columns for child in column.children if isinstance(child, Title)}
+    lines: dict[Place, list[str]] = {}
+    for part in walk(tree, lambda part: part in widths or _is_code(part)):
+        text = part.tex if isinstance(part, Math) else part.text if type(part) is Text else ""
+        for down, row in enumerate(text.replace("{,}", ",").split("\n")):
+            lines.setdefault(part.place.down(down), []).append(row)
+    yield from ((_NOT_PROSE.sub(" ", " ".join(rows)), place) for place, rows in lines.items())
 
 
-def _better(typed: re.Match[str], mark: str, ledger: Ledger, computed: Computed) -> str | None:
+def _is_code(part: Node) -> bool:
+    return isinstance(part, Element) and part.tag in ("code", "pre", "script", "style")
+
+
+def _better(
+    typed: re.Match[str], mark: str, lesson: CheckedLesson, computed: Computed
+) -> str | None:
     """The tag to write instead."""
     is_negative, digits, is_percent = bool(typed[1]), typed[2], bool(typed[3])
     if len(digits) > 18 or (not is_percent and re.fullmatch(r"(?:1[5-9]|20)\d\d", digits)):
@@ -133,7 +138,7 @@ def _better(typed: re.Match[str], mark: str, ledger: Ledger, computed: Computed)
     line = set(_stems(typed.string))
 
     def is_likely(value: _Value) -> bool:
-        is_used = value.script in ledger.scripts
+        is_used = value.script in lesson.context.scripts
         if is_telling:
             return (is_used or not value.is_item) and value.is_negative >= is_negative
         if value.is_item or value.is_negative != is_negative:
@@ -150,19 +155,19 @@ def _better(typed: re.Match[str], mark: str, ledger: Ledger, computed: Computed)
         shares = computed.rounding_to(number / 100, places + 2)
         matches = [(v, f"percent({places})", "") for v in shares] + matches * is_telling
     if likely := [match for match in matches if is_likely(match[0])]:
-        value, filter, unit = min(likely, key=lambda match: _rank(match[0], is_negative, ledger))
+        value, filter, unit = min(likely, key=lambda match: _rank(match[0], is_negative, lesson))
         filters = [*["abs"] * (value.is_negative > is_negative), filter]
         plain = filters == ["fixed(0)"] and isinstance(value.size, int)
         return f"{{{{ {' | '.join([value.expression, *filters * (not plain)])} }}}}{unit}"
     shown = typed[0].replace("\\", "").replace("-", "−")
     # The lesson may work it out elsewhere, from several values.
-    again = (use.tag for use in ledger.uses.values() if use.texts == (shown,) and use.names)
+    again = (use.source.tag for use in lesson.uses if use.texts == (shown,) and use.source.names)
     return next(again, None) if is_telling else None
 
 
-def _rank(value: _Value, is_negative: bool, ledger: Ledger) -> tuple[object, ...]:
-    is_shown = any(use.expression == value.expression for use in ledger.uses.values())
-    is_used = value.script in ledger.scripts
+def _rank(value: _Value, is_negative: bool, lesson: CheckedLesson) -> tuple[object, ...]:
+    is_shown = any(use.expression == value.expression for use in lesson.uses)
+    is_used = value.script in lesson.context.scripts
     wrong_sign = value.is_negative != is_negative
     return wrong_sign, not is_shown, not is_used, value.is_item, len(value.expression)
 

@@ -7,7 +7,7 @@ from typing import Any
 import yaml
 
 from chalkdeck import yaml_files
-from chalkdeck.course import marp, quarto, words
+from chalkdeck.course import foreign, words
 from chalkdeck.course.settings import CELL_SWITCHES, Settings
 from chalkdeck.problems import Mistake, Place, Problem, did_you_mean, error_at
 
@@ -102,7 +102,6 @@ def _execute(node: yaml.Node) -> dict[str, bool]:
     return {key: _yes_or_no(given[key]) for key in CELL_SWITCHES if key in given}
 
 
-_FOREIGN = marp.DIRECTIVES | quarto.SETTINGS
 _Readers = dict[str, Callable[[yaml.Node], Any]]
 _SHARED_KEYS: _Readers = {
     **dict.fromkeys(("title", "subtitle", "author", "institution", "date", "footer"), _text),
@@ -156,9 +155,9 @@ def read_settings(
             problems.append(Problem(place, f'"{key}" is set in each lesson, not for the course'))
         elif key in COURSE_KEYS:
             problems.append(Problem(place, f'"{key}" is set in course.yml, not in a lesson'))
-        elif of_lesson and key in _FOREIGN:
-            if _FOREIGN[key] and f"{key} {node.value}" not in marp.USUAL:
-                message = f'"{key_node.value}" has no effect here; {_FOREIGN[key]}'
+        elif of_lesson and key in foreign.SETTINGS:
+            if foreign.SETTINGS[key] and f"{key} {node.value}" not in foreign.USUAL:
+                message = f'"{key_node.value}" has no effect here; {foreign.SETTINGS[key]}'
                 problems.append(Problem(place, message, warning=True))
         else:
             hint = did_you_mean(key, keys, list_all=True)

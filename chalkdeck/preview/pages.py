@@ -3,11 +3,10 @@
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from chalkdeck.course.addresses import MAIN, PAGE, SLIDE_BREAK
 from chalkdeck.inputs import digest
 from chalkdeck.problems import CourseError
 from chalkdeck.publish.site import PRESENTER, PUBLIC, Site
-from chalkdeck.render.addresses import MAIN, PAGE
-from chalkdeck.render.page import SLIDE_BREAK
 from chalkdeck.report import Report
 
 # No lesson's name starts with an underscore.

@@ -8,7 +8,7 @@ from contextlib import suppress
 from aiohttp import WSMsgType, web
 from aiohttp.typedefs import Handler
 
-from chalkdeck.builder import Builder
+from chalkdeck.build.builder import Builder
 from chalkdeck.inputs import ENGINE
 from chalkdeck.preview.pages import CLIENT_ROUTE, SOCKET_ROUTE, Address, Page, problems_for
 from chalkdeck.preview.provenance import numbers_on

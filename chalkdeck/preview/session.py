@@ -5,14 +5,14 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
-from chalkdeck.builder import Builder
+from chalkdeck.build.builder import Builder
+from chalkdeck.build.rebuild import warm_up
 from chalkdeck.compute.workers import WORTH_WARMING
 from chalkdeck.course.folder import require_course
 from chalkdeck.preview.pages import PRESENTER_ROUTE
 from chalkdeck.preview.server import HOST, Server, listen
 from chalkdeck.preview.watching import Interrupted, Watcher
 from chalkdeck.publish.site import PRESENTER
-from chalkdeck.render import lesson
 
 
 def preview(root: Path, port: int | None) -> NoReturn:
@@ -22,9 +22,10 @@ def preview(root: Path, port: int | None) -> NoReturn:
     builder = Builder(root)
     builder.workers.start(WORTH_WARMING)
     server, watcher = Server(builder, listener), Watcher(builder)
-    builder.check_interrupt, builder.published = watcher.check_interrupt, server.announce
+    builder.lasting.check_interrupt = watcher.check_interrupt
+    builder.lasting.published = server.announce
     print(f"Serving {address}/ (Ctrl-C stops)", flush=True)
-    lesson.warm_up()
+    warm_up()
     gc.freeze()  # A full collection over the loaded libraries would stall a save.
     had_presenter = False
     try:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import watchfiles
 
-from chalkdeck.builder import Builder
+from chalkdeck.build.builder import Builder
 from chalkdeck.compute.cache import FOLDER as CACHE
 from chalkdeck.inputs import FOLDER, MISSING, digest
 from chalkdeck.publish.site import PRESENTER, PUBLIC

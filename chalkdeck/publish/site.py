@@ -7,13 +7,13 @@ from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
+from chalkdeck.course.addresses import PAGE, handout
 from chalkdeck.course.folder import CONTENT, FIGURES, TEMPLATES
 from chalkdeck.inputs import MISSING, Settled, digest, file_digest
 from chalkdeck.problems import Place, Problem, error_at
 from chalkdeck.publish.edited import set_aside
 from chalkdeck.publish.replacing import naming, replace_all, unfinished, when_free
-from chalkdeck.render.addresses import PAGE, handout
-from chalkdeck.render.page import Card
+from chalkdeck.publish.cards import Card
 
 PUBLIC, PRESENTER = "slides", "presenter"
 # It lives with the site, so a withdrawn lesson vanishes even after the cache was deleted.
@@ -102,6 +102,9 @@ class Site:
         if path not in self._digests:
             self._digests[path] = file_digest(f"{self.folder}/{path}", self.settled)
         return self._digests[path]
+
+    def holds(self, digests: dict[str, str]) -> bool:
+        return all(self._on_disk(path) == seen for path, seen in digests.items())
 
     def why_not_holding(self, owner: str, entry: Entry | None) -> str | None:
         if self.entries.get(owner) != entry:

@@ -1,23 +1,15 @@
-"""The public site and the presenter's: what is stale in them, and what their lessons share."""
+"""The public site and the presenter's, and what is stale in them."""
 
-from collections.abc import Callable, Collection
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Collection
+from typing import NamedTuple
 
 from chalkdeck.compute.cache import Cache, Owner
-from chalkdeck.course.settings import Settings
 from chalkdeck.inputs import Inputs, Settled, Snapshot
 from chalkdeck.problems import Problem
+from chalkdeck.publish.cards import Listed
 from chalkdeck.publish.pdfs import ASSETS, INDEX, PDF, withdraw_outdated_pdfs
 from chalkdeck.publish.site import PRESENTER, PUBLIC, Entry, Site
-from chalkdeck.render.page import Listed, render_index
 from chalkdeck.report import Report
-
-if TYPE_CHECKING:
-    from chalkdeck.render.theme import Theme
-
-# Asked for only when needed, as a build with nothing to do loads neither Jinja nor YAML.
-_GetTheme = Callable[[], "Theme"]
-_GetSettings = Callable[[], tuple[Settings, Inputs, tuple[Problem, ...]]]
 
 
 class Record(NamedTuple):
@@ -26,6 +18,9 @@ class Record(NamedTuple):
     inputs: Inputs
     entries: dict[str, Entry | None]  # By site.
     warnings: tuple[Problem, ...] = ()
+
+
+_NEVER_WRITTEN = Entry({})
 
 
 class Sites:
@@ -56,7 +51,7 @@ class Sites:
             return reason
         private = record.entries.get(PRESENTER)
         for site in {*sites, self.presenter} if private and private.private else sites:
-            if reason := site.why_not_holding(owner, record.entries[site.name]):
+            if reason := site.why_not_holding(owner, record.entries.get(site.name, _NEVER_WRITTEN)):
                 return reason
         for warning in record.warnings:
             self.report.add(warning)
@@ -68,31 +63,30 @@ class Sites:
                 self.report.rebuilt = True
                 self.report.say(f"removed {path}, which is outdated; chalkdeck pdf makes it again")
 
-    def publish_assets(self, theme: _GetTheme) -> None:
-        for site in self.in_use:
-            if self.why_stale("course", ASSETS + site.name, ASSETS, [site]):
-                files = theme().assets(presenter=site is self.presenter)
-                self._publish(site, ASSETS, files, theme().inputs)
+    def lacking_assets(self) -> list[Site]:
+        return [s for s in self.in_use if self.why_stale("course", ASSETS + s.name, ASSETS, [s])]
 
-    def publish_index(self, theme: _GetTheme, course_settings: _GetSettings) -> None:
-        for site in self.in_use:
-            listed = _listed(site)
-            same_lessons = self.cache.get("course", INDEX + site.name, "listed") == listed
-            if same_lessons and not self.why_stale("course", INDEX + site.name, INDEX, [site]):
-                continue
-            settings, inputs, problems = course_settings()
-            if problems and same_lessons:
-                continue
-            files = render_index(theme(), settings, listed, site is self.presenter)
-            self._publish(site, INDEX, files, inputs | theme().inputs)
-            self.cache.put("course", INDEX + site.name, "listed", listed)
+    def lacking_index(self) -> list[Site]:
+        return [
+            site
+            for site in self.in_use
+            if self.has_new_lessons(site)
+            or self.why_stale("course", INDEX + site.name, INDEX, [site])
+        ]
 
-    def _publish(self, site: Site, owner: str, files: dict[str, bytes], inputs: Inputs) -> None:
+    def has_new_lessons(self, site: Site) -> bool:
+        """Whether its home page should list anything else than it does."""
+        return bool(self.cache.get("course", INDEX + site.name, "listed") != listed_in(site))
+
+    def publish(self, site: Site, owner: str, files: dict[str, bytes], inputs: Inputs) -> None:
+        """For the assets and the home page."""
         site.write(owner, entry := Entry.of(files), files)
         self.cache.put("course", owner + site.name, "record", Record(inputs, {site.name: entry}))
+        if owner == INDEX:
+            self.cache.put("course", INDEX + site.name, "listed", listed_in(site))
 
 
-def _listed(site: Site) -> list[Listed]:
+def listed_in(site: Site) -> list[Listed]:
     owned = sorted(site.entries.items())
     pdfs = {p.rpartition("/")[0]: [p] for o, e in owned if o.startswith(PDF) for p in e.files}
     return [

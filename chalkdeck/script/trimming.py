@@ -25,10 +25,10 @@ def _statements_of(path: Path) -> list[ast.stmt]:
 
 
 class Trimmed:
-    def __init__(self, path: Path) -> None:
-        self.source = decode_source(path.read_bytes())
+    def __init__(self, source: str, filename: str = "<cell>") -> None:
+        self.source = source
         # Not what runs only when the file is a program, which is often its own test.
-        as_written = [s for s in _statements_of(path) if not _is_main_block(s)]
+        as_written = [s for s in outline.parse(source, filename).body if not _is_main_block(s)]
         statements = [part for statement in as_written for part in _separated(statement)]
         self._rewritten = set(statements) - set(as_written)
         self._makes = {statement: made_by(statement) for statement in statements}
@@ -128,7 +128,10 @@ def trim_modules(cells: list[ast.stmt]) -> dict[str, Trimmed]:
         for name, names in pending.pop().items():
             folder = Path(FIGURES, name.partition(".")[0])
             if Path(path := script_path(name)).is_file():
-                module = modules[path] = modules.get(path) or Trimmed(Path(path))
+                if path not in modules:
+                    source = decode_source(Path(path).read_bytes())
+                    modules[path] = Trimmed(source, str(Path(path).absolute()))
+                module = modules[path]
                 if module.keep(names):
                     pending.append(module.asks())
             elif folder not in packages and folder.is_dir():

@@ -1,0 +1,1 @@
+"""A build: plan what is stale, and then rebuild it."""

@@ -1,0 +1,92 @@
+"""Building a course, once or again and again."""
+
+from pathlib import Path
+
+from chalkdeck.build.plan import make_plan
+from chalkdeck.build.workspace import Lasting, Workspace
+from chalkdeck.course.folder import CONTENT, FIGURES, TEMPLATES, require_course
+from chalkdeck.inputs import Fact, Snapshot
+from chalkdeck.problems import CourseError, Place, Problem
+from chalkdeck.publish.site import LIST, PUBLIC
+from chalkdeck.report import Report
+
+_RETRIES = 2
+
+
+class Builder:
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.lasting = Lasting(root)
+        self.workers = self.lasting.workers
+        self.snapshot = Snapshot(root)
+
+    def close(self) -> None:
+        self.workers.close()
+
+    def open(self, report: Report) -> Workspace:
+        workspace = Workspace(self.lasting, report)
+        self.snapshot = workspace.snapshot
+        return workspace
+
+    def why_outdated(self, *, mid_build: bool = False) -> str | None:
+        """During a build, what its own scripts write does not count."""
+        ignored = self.snapshot.changed_by_scripts if mid_build else ()
+        return self.snapshot.why_outdated(
+            {f: d for f, d in self.snapshot.seen.items() if f not in ignored}
+        )
+
+    def build_until_settled(self) -> Report:
+        """Builds again if the author saved meanwhile, so that no deck mixes old and new."""
+        report = self.build()
+        for _ in range(_RETRIES):
+            if not report.rebuilt or not (reason := self.why_outdated()):
+                return report
+            report.say(f"building again: {reason}")
+            report = self.build(report.started)
+            report.rebuilt = True
+        # A script that rewrites its own input at every run must not keep the preview building.
+        for fact in self.snapshot.changed_by_scripts & self.snapshot.seen.keys():
+            self.snapshot.seen[fact] = self.snapshot.look(fact)
+        return report
+
+    def build(self, started: float | None = None) -> Report:
+        report = Report(started)
+        try:
+            require_course(self.root)
+            with self.open(report) as workspace:
+                _build(workspace)
+            self.snapshot.observe(Fact("exists", f"{PUBLIC}/{LIST}"))  # The preview restores it.
+        except CourseError as error:
+            for problem in error.problems:
+                report.add(problem)
+        except OSError as error:
+            report.add(_trouble_with_file(error, self.root))
+        return report
+
+
+def _build(workspace: Workspace) -> None:
+    course, sites, report = workspace.course, workspace.sites, workspace.report
+    for problem in course.problems:
+        report.add(problem)
+    if not course.lessons:
+        report.add(Problem(Place(CONTENT), "there is no lesson here; add a Markdown file"))
+    sites.keep_only(course.lessons)
+    # However the build ends: a PDF may show what has since been made private.
+    workspace.callback(sites.withdraw_pdfs)
+    if plan := make_plan(workspace):
+        if plan.figures:  # Loading matplotlib is the longest step, so it starts first.
+            workspace.lasting.workers.start(plan.figures)
+        # Only now, as loading Jinja and Markdown takes longer than a build with nothing to do.
+        from chalkdeck.build.rebuild import Rebuild
+
+        Rebuild(workspace).run(plan)
+    workspace.cache.keep_owners("lesson", course.lessons.values())
+    for site in sites.in_use:
+        report.decks[site.name] = [name for name in course.lessons if name in site.entries]
+
+
+def _trouble_with_file(error: OSError, root: Path) -> Problem:
+    file = Path(error.filename or root)
+    name = file.relative_to(root).as_posix() if file.is_relative_to(root) else str(file)
+    verb = "read" if name.partition("/")[0] in (CONTENT, FIGURES, TEMPLATES) else "written"
+    return Problem(Place(name), f"cannot be {verb}: {error.strerror or error}")

@@ -1,0 +1,62 @@
+"""Whether the last good deck of a lesson that cannot be built shows what is now private."""
+
+import re
+from collections.abc import Iterator
+from html import escape
+
+from chalkdeck.build.workspace import Workspace
+from chalkdeck.compute.memo import Memo
+from chalkdeck.compute.results import Results
+from chalkdeck.course.addresses import MAIN
+from chalkdeck.course.lesson_file import lenient_lesson_file
+from chalkdeck.document.context import Context
+from chalkdeck.document.nodes import Code, Comment, Element, Math, Node, Slide, Text, walk
+from chalkdeck.document.privacy import Audience, for_audience
+from chalkdeck.read.unexpanded import Unexpanded
+
+_LEAST_LETTERS = 4  # Fewer would match by chance.
+
+
+def shows_what_is_now_private(workspace: Workspace, name: str, results: Results) -> bool:
+    site, path = workspace.sites.public, workspace.course.lessons[name]
+    entry = site.entries.get(name)
+    if not entry or not (file := lenient_lesson_file(workspace.snapshot, path)):
+        return False
+    context = Context(file, workspace.course, results, Memo(None))
+    public, private = _public_and_private(context, file.body)
+    if not (hidden := private - public):
+        return False
+    if (built := workspace.cache.get("lesson", path, "text")) is not None:
+        return not hidden.isdisjoint(_public_and_private(context, built)[0])
+    deck = (site.folder / name / MAIN).read_text(encoding="utf-8", errors="replace")
+    return any(f">{escape(piece, quote=False)}" in deck for piece in hidden)
+
+
+def _public_and_private(context: Context, text: str) -> tuple[set[str], set[str]]:
+    """The pieces of text, TeX and code that students would see, and all pieces."""
+    public, everything = set[str](), set[str]()
+    for slide in _slides(context, text):
+        shown = for_audience(slide, Audience.STUDENTS, context.public_solutions)
+        public.update(_pieces(shown) if shown else ())
+        everything.update(_pieces(slide))
+    return public, everything
+
+
+def _slides(context: Context, text: str) -> Iterator[Slide]:
+    """A block that is left open, as it is while being typed, ends with its slide."""
+    typed = Unexpanded(context, text, context.file.start)
+    trees = [typed.tree()]
+    if typed.has_errors:
+        parts = re.split(r"(?m)^(?=##? |---)", text)
+        trees = [Unexpanded(context, part, context.file.start).tree() for part in parts]
+    return (slide for tree in trees for slide in tree.children if isinstance(slide, Slide))
+
+
+def _pieces(root: Node) -> Iterator[str]:
+    for part in walk(root):
+        match part:
+            case Text(text) | Comment(text) | Math(text) | Code(text):
+                lines = (line.strip() for line in text.split("\n"))
+                yield from (line for line in lines if len(line) >= _LEAST_LETTERS or line.isalnum())
+            case Element(_, attributes) if address := attributes.get("src"):
+                yield address

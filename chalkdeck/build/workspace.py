@@ -1,0 +1,61 @@
+"""A course while one command works on it: its cache, its sites, and its files as they are now."""
+
+import os
+from collections.abc import Callable
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+from chalkdeck.compute.cache import Cache
+from chalkdeck.compute.memo import Entries
+from chalkdeck.compute.workers import Workers
+from chalkdeck.course.folder import survey
+from chalkdeck.inputs import Snapshot, installation
+from chalkdeck.publish.sites import Sites
+from chalkdeck.report import Report
+
+
+class Lasting:
+    """What is kept from one build to the next in the same process."""
+
+    def __init__(self, root: Path) -> None:
+        self.root, self.engine, self.workers = root, installation(), Workers()
+        self.last_memo: dict[str, Entries] = {}  # By path, for the lesson that was built last.
+        # For the preview: the first raises to abandon a build, the second hears of each new deck.
+        self.check_interrupt: Callable[[], None] = lambda: None
+        self.published: Callable[[], None] = lambda: None
+
+
+class Workspace(ExitStack):
+    """While it is open, no other build of the course can start."""
+
+    def __init__(self, lasting: Lasting, report: Report) -> None:
+        super().__init__()
+        self.lasting, self.report, self.root = lasting, report, lasting.root
+        with ExitStack() as opening:
+            self.cache = Cache(self.root, lasting.engine, self._wait_for_other_build)
+            opening.callback(self.cache.close)
+            self.snapshot = Snapshot(self.root, self._kept_by_path("outlines", opening))
+            # Sources are read at every build; only outputs are trusted by their size and times.
+            settled = self._kept_by_path("outputs", opening)
+            self.sites = Sites(self.snapshot, self.cache, report, settled)
+            for site in self.sites.both:
+                opening.callback(site.settle)
+            self.course = survey(self.snapshot)
+            self.push(opening.pop_all())
+
+    def _wait_for_other_build(self) -> None:
+        self.report.waiting("waiting for another build of this course")
+
+    def _kept_by_path(self, name: str, closing: ExitStack) -> dict[str, Any]:
+        """A table that is stored again at the end, without the files that are gone."""
+        before = self.cache.get("course", "", name) or {}
+        table = dict(before)
+
+        def store() -> None:
+            if table != before:
+                kept = (path for path in table if os.path.isfile(os.path.join(self.root, path)))
+                self.cache.put("course", "", name, {path: table[path] for path in kept})
+
+        closing.callback(store)
+        return table

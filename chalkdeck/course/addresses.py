@@ -1,0 +1,31 @@
+"""Where a lesson's files are in the site, and on the web."""
+
+import posixpath
+from urllib.parse import quote
+
+from chalkdeck.course.settings import Settings
+
+# Colab opens notebooks only from a repository, so the Pages workflow keeps them on this branch.
+NOTEBOOK_BRANCH = "chalkdeck-notebooks"
+MAIN, PAGE = "index.html", "page.html"
+# White space to a browser. The preview cuts a deck here to find the slides that changed.
+SLIDE_BREAK = "\n\f\n"
+
+
+def handout(lesson: str, suffix: str) -> str:
+    """The path of its PDF or notebook, whose name should say what it is once downloaded."""
+    return f"{lesson}/{posixpath.basename(lesson)}.{suffix}"
+
+
+def page_url(course: Settings, lesson: str, page: str = MAIN) -> str | None:
+    site = course.url
+    if course.repository and not site:
+        owner, _, name = course.repository.partition("/")
+        host = f"{owner.lower()}.github.io"
+        site = f"https://{host}/{name * (name.lower() != host)}"
+    return f"{site.rstrip('/')}/{quote(lesson)}/{page}" if site else None
+
+
+def colab_url(course: Settings, lesson: str) -> str | None:
+    path = f"{course.repository}/blob/{NOTEBOOK_BRANCH}/{quote(handout(lesson, 'ipynb'))}"
+    return f"https://colab.research.google.com/github/{path}" if course.repository else None

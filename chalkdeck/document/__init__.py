@@ -1,0 +1,1 @@
+"""A lesson as a tree, and what the reader, the passes and the writers share."""

@@ -1,0 +1,104 @@
+"""What a built lesson shows, taken from its tree. It is kept in the cache, and no page has it."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from chalkdeck.document.frozen import thaw
+from chalkdeck.document.nodes import Cell, Node, Plot, Source, Table, Text, Value, find, walk
+from chalkdeck.problems import Place
+
+_MOST_LINES = 12
+_NUMBER_FILTER = r"\s*\|\s*(?:fixed|sig|percent|signed)\s*(?:\([^()]*\))?$"
+_CELL_OUTPUT = Source("{{the cell's output}}", ())
+
+
+class Use(NamedTuple):
+    """A value that a lesson prints."""
+
+    place: Place
+    source: Source
+    texts: tuple[str, ...]  # One, or the cells of a table.
+    code: str = ""  # If it is what a cell shows.
+
+    @property
+    def expression(self) -> str:
+        return re.sub(_NUMBER_FILTER, "", " ".join(self.source.tag[2:-2].split()))
+
+
+def uses_in(root: Node) -> Iterator[Use]:
+    for found in walk(root):
+        if isinstance(found, Value) and found.source:
+            yield Use(found.place, found.source, (found.text,))
+        elif isinstance(found, Table) and found.source:
+            cells = find(found.children[-1], Text)
+            yield Use(found.place, found.source, tuple(cell.text for cell in cells))
+        elif isinstance(found, Cell):
+            texts = (t for t in walk(found, lambda n: isinstance(n, Plot)) if isinstance(t, Text))
+            numbers = re.findall(r"[-−]?\d+(?:\.\d+)?", " ".join(text.text for text in texts))
+            yield Use(found.place, _CELL_OUTPUT, tuple(numbers), found.source)
+
+
+class SlideUses(NamedTuple):
+    id: str
+    start: Place
+    uses: bytes  # Frozen, as most builds look at none.
+
+
+class Ledger(NamedTuple):
+    slides: list[SlideUses]
+    scripts: dict[str, str]  # The digest of each one's values.
+    figures: dict[str, str]  # The digest of each picture, by `script.figure` and its shape.
+
+    def uses(self, on_slide: str | None = None) -> list[Use]:
+        slides = (slide for slide in self.slides if on_slide in (None, slide.id))
+        return [use for slide in slides for use in thaw(slide.uses, slide.start)]
+
+    def changes_since(self, old: "Ledger | None") -> list[str]:
+        """The numbers that moved and the figures that look different, briefly."""
+        lines, old = [], old or self
+        if any(old.scripts.get(name, digest) != digest for name, digest in self.scripts.items()):
+            moved = (pair for pair in _pairs(old.uses(), self.uses()) if _differ(*pair))
+            lines = [f"{new.place}  {new.expression}  {_moves(was, new)}" for was, new in moved]
+        lines = list(dict.fromkeys(lines))
+        if len(lines) > _MOST_LINES:
+            lines[_MOST_LINES - 1 :] = [f"and {len(lines) - _MOST_LINES + 1} more"]
+        redrawn = (key for key, now in self.figures.items() if old.figures.get(key, now) != now)
+        if names := dict.fromkeys(key.partition(" ")[0] for key in redrawn):
+            lines.append(f"redrawn: {', '.join(names)}")
+        return lines
+
+
+def _differ(old: Use, new: Use) -> bool:
+    return old.texts != new.texts
+
+
+def _pairs(old: list[Use], new: list[Use]) -> Iterator[tuple[Use, Use]]:
+    """By what was typed, as the same save may have added lines above. Edited cells, by line."""
+    before, now = _by_occurrence(old), _by_occurrence(new)
+    edited = {use.place: use for key, use in before.items() if use.code and key not in now}
+    for key, use in now.items():
+        if was := before.get(key) or (edited.get(use.place) if use.code else None):
+            yield was, use
+
+
+def _by_occurrence(uses: list[Use]) -> dict[tuple[str, str, int], Use]:
+    met: Counter[tuple[str, str]] = Counter()
+    found = {}
+    for use in uses:
+        met[key := (use.place.file, use.code or use.source.tag)] += 1
+        found[*key, met[key]] = use
+    return found
+
+
+def _moves(old: Use, new: Use) -> str:
+    if len(old.texts) != len(new.texts):
+        return "is now longer" if len(new.texts) > len(old.texts) else "is now shorter"
+    pairs = zip(old.texts, new.texts, strict=True)
+    moved = [f"{_short(a)} → {_short(b)}" for a, b in pairs if a != b]
+    return ", ".join(moved[:2]) + (f" and {len(moved) - 2} more" if len(moved) > 2 else "")
+
+
+def _short(text: str) -> str:
+    return " ".join(text.split()) if len(text) <= 40 else f"{' '.join(text[:39].split())}…"

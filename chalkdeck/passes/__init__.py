@@ -1,0 +1,1 @@
+"""The passes, which complete the tree between the reader and the writers."""

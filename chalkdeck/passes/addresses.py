@@ -1,0 +1,128 @@
+"""Pointing a slide's addresses into the site: to copies of files, and to other lessons."""
+
+import posixpath
+import re
+from contextlib import suppress
+from urllib.parse import quote, unquote
+
+from chalkdeck.course.addresses import MAIN, handout
+from chalkdeck.course.folder import LESSON_SUFFIXES, lesson_name
+from chalkdeck.course.lesson_file import read_lesson_file
+from chalkdeck.course.settings import Settings
+from chalkdeck.document.context import Context
+from chalkdeck.document.nodes import Element, Link, Plot, Slide, Widget, find
+from chalkdeck.inputs import Fact
+from chalkdeck.passes.media import for_publishing
+from chalkdeck.problems import CourseError, Mistake
+
+MAX_BYTES = 100_000_000  # GitHub takes no larger file.
+_ELSEWHERE = re.compile(r"[a-z][a-z0-9+.-]+:|//|#", re.I)
+_FILE_ATTRIBUTES = {"src", "poster", "data-src", "data-background-image", "data-background-video"}
+_FILE_ATTRIBUTE_OF = {"link": "href", "object": "data"}
+# By attribute, the pattern of the addresses within its value.
+_LISTS = {"style": r"""(?<=url\()["']?([^"')]+)["']?""", "srcset": r"(?:^|(?<=,)) *([^\s,]+)"}
+
+
+def resolve_addresses(slide: Slide, context: Context) -> None:
+    for element in find(slide, Element):
+        for name, value in element.attributes.items():
+            if value:
+                with context.collecting(element.place):
+                    element.attributes[name] = _Resolver(element, context).value(name, value)
+
+
+class _Resolver:
+    def __init__(self, element: Element, context: Context) -> None:
+        self.element, self.context = element, context
+
+    def value(self, name: str, typed: str) -> str:
+        element = self.element
+        if name == "srcset" or (name == "style" and "url(" in typed):
+            return re.sub(_LISTS[name], lambda address: self._shown(address[1]), typed)
+        if name in ("href", "src"):
+            element.typed = typed
+        if isinstance(element, Link) and name == "href":
+            return self._link(element, typed)
+        if isinstance(element, Widget) and name == "data-script":
+            return self._copy(typed, is_shown=False)
+        is_file = name in _FILE_ATTRIBUTES or _FILE_ATTRIBUTE_OF.get(element.tag) == name
+        return self._shown(typed) if is_file and not isinstance(element, Plot) else typed
+
+    def _shown(self, url: str) -> str:
+        if url.lower().startswith(("http://", "https://", "//")):
+            message = f"{url} needs the network in class; save a copy in content/"
+            self.context.problem(self.element.place, message, warning=True)
+        return self._file(url, is_shown=True)
+
+    def _file(self, url: str, *, is_shown: bool) -> str:
+        if re.match(r"[a-z]:[\\/]|file:", url, re.I):
+            raise Mistake(f'"{url}" is outside the course folder; copy it into content/')
+        if _ELSEWHERE.match(url):
+            return url
+        path, suffix = self._find(url)
+        if path.lower().endswith(LESSON_SUFFIXES):
+            raise Mistake(
+                f"{path} is not a lesson, and its source, with any notes, is not published"
+            )
+        return self._copy(path, is_shown=is_shown) + suffix
+
+    def _copy(self, path: str, *, is_shown: bool) -> str:
+        context = self.context
+        if (path, is_shown) not in context.copies:
+            data = for_publishing(path, self._read(path), context.memo, may_shrink=is_shown)
+            context.copies[path, is_shown] = context.add_file(posixpath.basename(path), data)
+        context.inputs[Fact("file", path)] = context.snapshot.observe(Fact("file", path))
+        self.element.files += (copy := context.copies[path, is_shown],)
+        return context.root + quote(copy)
+
+    def _read(self, path: str) -> bytes:
+        snapshot = self.context.snapshot
+        try:
+            if (snapshot.root / path).stat().st_size > MAX_BYTES:
+                snapshot.observe(Fact("file", path))
+                raise Mistake(f"{path} is over the limit of 100 MB")
+            return snapshot.read(path, self.context.inputs)
+        except OSError as error:
+            raise Mistake(f"{path} cannot be read: {error.strerror}") from None
+
+    def _link(self, link: Link, url: str) -> str:
+        if _ELSEWHERE.match(url):
+            return url
+        root = self.context.root
+        try:
+            path, suffix = self._find(url)
+        except Mistake:
+            if url.endswith(".ipynb"):  # A lab's notebook goes by the name of its lesson.
+                with suppress(Mistake):
+                    path = self._find(f"{url.removesuffix('.ipynb')}.md")[0]
+                    if (lab := self._settings_of(path)) and lab.kind == "lab":
+                        link.to_draft = lab.draft
+                        return root + quote(handout(lesson_name(path), "ipynb"))
+            if re.match(r"[^#?]*(?:/|\.html)(?:[#?]|$)", url):
+                return url  # A page of the built site, or one beside it.
+            raise
+        if path not in self.context.course.lessons.values():
+            return self._file(url, is_shown=False)
+        target = self._settings_of(path)
+        link.to_draft = not target or target.draft
+        anchor = re.sub("^#/?", "#" if target and target.kind == "lab" else "#/", suffix)
+        return f"{root}{quote(lesson_name(path))}/{MAIN}{anchor}"
+
+    def _settings_of(self, path: str) -> Settings | None:
+        context = self.context
+        if path not in context.course.lessons.values():
+            return None
+        # An edit to that lesson's text should not build this one again.
+        context.inputs[Fact("head", path)] = context.snapshot.observe(Fact("head", path))
+        with suppress(CourseError):
+            course = context.file.course
+            return read_lesson_file(context.snapshot, path, course, {}, context.memo).settings
+        return None
+
+    def _find(self, url: str) -> tuple[str, str]:
+        """The file's path, and any # or ? part of the address."""
+        written_in = self.element.place.file
+        with suppress(Mistake):
+            return self.context.find(url, written_in), ""
+        name = re.split("[#?]", url)[0]
+        return self.context.find(unquote(name), written_in), url[len(name) :]

@@ -1,0 +1,26 @@
+"""Every pass, in the order in which they run."""
+
+from collections.abc import Callable
+
+from chalkdeck.document.context import Context
+from chalkdeck.document.lesson import Lesson
+from chalkdeck.document.nodes import Slide
+from chalkdeck.passes import addresses, cells, definitions, figures, outline, tables
+
+# These run at every build, so they thaw only the slides that concern them. What they change in a
+# slide's tree makes that slide be written again.
+LESSON_PASSES: list[Callable[[Lesson, Context], None]] = [
+    definitions.resolve_labelled_links,
+    definitions.attach_footnotes,
+    outline.drop_empty_slides,
+    outline.assign_ids,
+    outline.number_stages,
+    cells.run_cells,
+]
+# These run only on a slide that must be written again. After them, privacy.for_audience prunes the
+# slide for each audience, and the writers get nothing else.
+SLIDE_PASSES: list[Callable[[Slide, Context], None]] = [
+    addresses.resolve_addresses,
+    tables.align_tables,
+    figures.draw_figures,
+]

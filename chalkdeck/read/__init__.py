@@ -1,0 +1,1 @@
+"""The reader: from the text of a lesson to its tree."""

@@ -1,0 +1,28 @@
+"""reveal-md's `Notes:` and remark's `???`, after which the rest of a slide is notes."""
+
+import re
+from collections.abc import Iterator
+
+from chalkdeck.course.foreign import ANY_NOTES_MARKER
+from chalkdeck.document.nodes import Node
+from chalkdeck.document.privacy import public_nodes
+from chalkdeck.problems import Problem
+from chalkdeck.read.marks import ORIGIN, Line
+
+
+def as_blocks(text: str, marker: str) -> str:
+    """Marked text with a `::: notes` block from each marker to the next rule."""
+    notes = rf"(?ms)^(?:{marker})(?P<notes>.*?)(?=^-{{3,}} *{ORIGIN.pattern}$|\Z)"
+    return re.sub(notes, lambda found: f"::: notes {found['notes']}\n:::\n", text)
+
+
+def doubtful_markers(lines: list[Line], root: Node) -> Iterator[Problem]:
+    """In any other file, such a line may as well be meant for the slide."""
+    for text, place in lines:
+        is_marker = len(text := text.strip()) < 7 and re.fullmatch(ANY_NOTES_MARKER, text)
+        if is_marker and any(part.place == place for part in public_nodes(root, True)):
+            yield Problem(
+                place,
+                f'"{text}" starts speaker notes in other tools. If it does here, put them in '
+                f'"::: notes"; to show it on the slide, write "**{text}**"',
+            )

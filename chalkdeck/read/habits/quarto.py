@@ -1,0 +1,101 @@
+"""Quarto's habits: those that carry over, and a word at the line of each that does not."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from chalkdeck.document.context import Context
+from chalkdeck.document.nodes import (
+    Block,
+    Code,
+    Element,
+    Heading,
+    Node,
+    Text,
+    Title,
+    plain,
+    title_of,
+)
+from chalkdeck.problems import Mistake, Place, Problem
+from chalkdeck.read.marks import TOKEN, Line
+
+# By the kind of a callout, the block that shows it. An important one is red there.
+_CALLOUTS = {"note": "info", "tip": "tip"} | dict.fromkeys(
+    ("important", "warning", "caution"), "warning"
+)
+_STYLES = ("nonincremental", "r-fit-text", "r-stretch", "smaller", "{style")
+_COLUMNS = 'put the parts side by side with "::: columns"'
+_SOLUTION = 'what students should not see goes in "::: solution" or "::: notes"'
+_BLOCKS = {
+    "aside": 'for small print use a footnote; for speaker notes, "::: notes"',
+    "footer": "set footer: at the top of the lesson",
+    "panel-tabset": f"give each tab a slide, or {_COLUMNS}",
+    "r-stack": 'use <div class="r-stack">',
+    "{layout": _COLUMNS,
+    **dict.fromkeys(("content-hidden", "content-visible", "hidden"), _SOLUTION),
+}
+# A sign of it, its pattern, and what to say.
+_IN_PROSE = [
+    ("@", r"(?<![\w/.])@(?:fig|tbl|eq|sec|thm|lst)-[\w-]+", "link to a slide with [words](#id)"),
+    ("[@", r"\[@[\w:-]+[^\]\[]{0,80}\](?!\()", "cite in a footnote"),
+    ("{#", r"\{#(?:eq|tbl)-[\w-]+\}", r"number a formula with \tag{1}"),
+    (
+        "^[",
+        r"\^\[[^\]\[]{1,300}\](?!\()",
+        "write [^1] here, and [^1]: the note on a line of its own",
+    ),
+    ("~", r"(?<=\w)~\w{1,5}~(?!~)", "for a subscript, use math or <sub>"),
+    ("^", r"(?<=\w)\^\w{1,5}\^", "for a superscript, use math or <sup>"),
+    (". ", r"^ *[ai]\. +\S", "number a list with 1., 2. and so on"),
+    (".absolute", r"\{[^{}]*\.absolute", "place it with ::: columns, or with a style"),
+    ("fig-align", r"""fig-align=["']?(?:left|right)""", "place it with ::: columns"),
+    (": ", r"^: +\S+", "write a caption or a definition as a paragraph"),
+]
+
+
+def translate_block(block: Block, context: Context) -> None:
+    """Gives one of Quarto's blocks the name of ours, unless the course has a block of its name."""
+    kind, name = block.name.removeprefix("callout-"), re.sub(r"^(\{[a-z]+).*", r"\1", block.name)
+    is_callout = kind != block.name and kind in _CALLOUTS
+    if not (is_callout or name in _STYLES or name in _BLOCKS):
+        return
+    if context.snapshot.is_file(f"templates/blocks/{name}.html", context.inputs):
+        return
+    if is_callout:
+        block.name = _CALLOUTS[kind]
+        if not title_of(block):
+            first = block.children[0] if block.children else None
+            title = block.children.pop(0).children if isinstance(first, Heading) else []
+            block.children.insert(0, Title(children=title or [Text(context.words[kind])]))
+    elif name in _BLOCKS:
+        raise Mistake(f"this block of Quarto's does not carry over; {_BLOCKS[name]}")
+    elif not re.search("none|hidden", block.name + plain(title_of(block))):
+        if name != "nonincremental":
+            message = 'this is shown without its style; use <div style="…">'
+            context.problem(block.place, message, warning=True)
+        block.name = "column"
+        block.children = [child for child in block.children if not isinstance(child, Title)]
+
+
+def shortcode_advice(tag: str) -> str:
+    if include := re.match(r"\{\{<\s*include\s+(\S+)", tag):
+        return f'write {{% include "{include[1]}" %}}'
+    return "Quarto's shortcodes do not carry over; for a video, use <video> or <iframe>"
+
+
+def unsupported(lines: list[Line], nodes: Iterable[Node]) -> Iterator[Problem]:
+    def said(place: Place, what: str, advice: str) -> Problem:
+        return Problem(place, f"{what} does not carry over from Quarto; {advice}", warning=True)
+
+    for text, place in lines:
+        for sign, pattern, advice in _IN_PROSE:
+            if sign in text and (found := re.search(pattern, text)):
+                yield said(place, TOKEN.sub("…", found[0]), advice)
+    for part in nodes:
+        if isinstance(part, Element) and part.tag == "code":
+            if (code := plain(part.children)).startswith(("{python} ", "{r} ")):
+                advice = "compute it in a script, and write {{ script.name }}"
+                yield said(part.place, f"`{code}`", advice)
+        elif type(part) is Code and part.language == "=html":
+            yield said(part.place, "{=html}", "write the HTML with no fence around it")
+        elif type(part) is Code and part.language.startswith("{"):
+            yield said(part.place, f"this {part.language} cell", "only {python} cells are run")

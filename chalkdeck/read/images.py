@@ -1,0 +1,68 @@
+"""Images: which are a script's figures, which fill the free room, and how wide each is drawn."""
+
+from chalkdeck.document.nodes import (
+    Block,
+    Element,
+    Figure,
+    Image,
+    Node,
+    Plot,
+    Text,
+    Title,
+    is_aside,
+    is_blank,
+    plain,
+)
+from chalkdeck.read.kinds import kind_of
+from chalkdeck.script.jobs import Drawing
+
+
+def arrange_images(holder: Node, decimal: str, *, narrow: bool = False) -> None:
+    shown = [part for part in holder.children if not is_blank(part) and not is_aside(part)]
+    narrow = narrow or (isinstance(holder, Block) and kind_of(holder).is_narrow)
+    narrow = narrow or (isinstance(holder, Figure) and len(shown) > 1)
+    is_in_a_sentence = any(isinstance(part, Text) for part in shown)
+    for index, part in enumerate(holder.children):
+        if isinstance(part, Image):
+            if is_in_a_sentence:
+                _make_caption_a_tip(part)
+            holder.children[index] = _as_plot(part, decimal, narrow)
+        elif part.children:
+            holder.children[index] = part = _as_figure(part)
+            arrange_images(part, decimal, narrow=narrow)
+
+
+def _make_caption_a_tip(image: Image) -> None:
+    if image.children and isinstance(image.children[0], Title):
+        image.attributes["title"] = plain(image.children.pop(0).children)
+
+
+def _as_figure(part: Node) -> Node:
+    if not isinstance(part, Element) or part.tag != "p" or part.attributes:
+        return part
+    images = [child for child in part.children if not is_blank(child)]
+    if not images or not all(isinstance(image, Image) for image in images):
+        return part
+    figure = Figure("figure", {"class": "figure"}, children=part.children, place=part.place)
+    if len(images) == 1 and isinstance(image := images[0], Image) and "fragment" in image.classes:
+        # So that its caption waits too.
+        steps = [name for name in image.classes if name != "decorative"]
+        image.attributes["class"] = " ".join(name for name in image.classes if name not in steps)
+        figure.attributes["class"] = " ".join(["figure", *steps])
+        if order := image.attributes.pop("data-fragment-index", None):
+            figure.attributes["data-fragment-index"] = order
+    return figure
+
+
+def _as_plot(image: Image, decimal: str, narrow: bool) -> Image:
+    if not (address := image.attributes.get("src") or "").startswith("figure:"):
+        return image
+    script, _, name = address.removeprefix("figure:").strip().partition(".")
+    return Plot(
+        "img",
+        image.attributes,
+        script=script,
+        drawing=Drawing(name, narrow, decimal),
+        children=image.children,
+        place=image.place,
+    )

@@ -1,0 +1,1 @@
+"""The Jinja in a lesson: values, loops, includes and claims."""

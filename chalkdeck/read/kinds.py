@@ -1,0 +1,35 @@
+"""The blocks and fences that need more than a template. A new kind is a row here."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from chalkdeck.document.context import Context
+from chalkdeck.document.nodes import Block, Code, Element, Node, is_aside, walk
+from chalkdeck.read.cells import as_cell
+
+
+class BlockKind(NamedTuple):
+    is_narrow: bool = False  # Whether a figure in it is drawn to fit a column.
+    prepare: Callable[[Node], None] | None = None  # Changes its children, for every output.
+
+
+def one_item_at_a_time(holder: Node) -> None:
+    for part in walk(holder, is_aside):
+        if isinstance(part, Element) and part.tag == "li" and part.half != "end":
+            part.add_class("fragment")
+
+
+# By name. Each is shown by its template in theme/blocks/, as are those that have no row.
+BLOCKS = {
+    "card": BlockKind(is_narrow=True),
+    "column": BlockKind(is_narrow=True),
+    "incremental": BlockKind(prepare=one_item_at_a_time),
+}
+# By a fence's language, what makes the node that stands in its place.
+FENCES: dict[str, Callable[[Code, Context], Node]] = {
+    "{python}": as_cell,
+}
+
+
+def kind_of(block: Block) -> BlockKind:
+    return BLOCKS.get(block.name, BlockKind())

@@ -1,0 +1,104 @@
+"""Splitting the top level of a lesson into slides."""
+
+from chalkdeck.document.nodes import (
+    Element,
+    Heading,
+    Node,
+    Pause,
+    Slide,
+    SlideRule,
+    Title,
+    body_of,
+    is_aside,
+    is_blank,
+    walk,
+)
+from chalkdeck.document.privacy import is_hidden
+from chalkdeck.problems import Mistake, Problem, error_at
+from chalkdeck.read.habits.marp import is_decoration
+from chalkdeck.read.raw_html import paired
+
+# Quarto leaves out their "data-".
+_REVEAL_ATTRIBUTES = ("background-", "transition", "auto-animate", "visibility")
+# A browser reopens an unclosed <b> in every later slide, and the others swallow what follows.
+_MUST_BALANCE = {
+    *("div", "section", "table", "aside", "svg", "details", "select", "iframe", "title", "video"),
+    *("a", "b", "i", "u", "s", "em", "strong", "code", "font", "small", "big", "tt", "strike"),
+    *("template", "object"),
+}
+
+
+def split_slides(
+    parts: list[Node], first: Slide, problems: list[Problem], *, by_headings: bool
+) -> list[Slide]:
+    """`first` may be the title slide, which takes any notes before the next one."""
+    slides = [first]
+    is_blank_so_far = first.kind != "title"
+    for part in parts:
+        if isinstance(part, SlideRule):
+            slides.append(Slide("section", place=part.place))
+            is_blank_so_far = True
+        elif is_aside(part) or is_blank(part):
+            slides[-1].children.append(part)
+        elif isinstance(part, Heading) and part.tag < "h3" and (by_headings or is_blank_so_far):
+            if not is_blank_so_far:
+                slides.append(Slide("section"))
+            _take_heading(slides[-1], part, problems)
+            is_blank_so_far = False
+        else:
+            if slides[-1].kind == "title":
+                slides.append(Slide("section", place=part.place))
+            slides[-1].children.append(part)
+            is_blank_so_far = is_blank_so_far and not by_headings and is_decoration(part)
+    for slide in slides:
+        _finish(slide, problems, by_headings)
+    return slides
+
+
+def _take_heading(slide: Slide, heading: Heading, problems: list[Problem]) -> None:
+    slide.place, slide.kind = heading.place, "stage" if heading.tag == "h1" else "content"
+    slide.children.append(Title(children=heading.children, place=heading.place))
+    for key, value in heading.attributes.items():
+        if key.startswith(_REVEAL_ATTRIBUTES):
+            key = f"data-{key}"
+        if (key, value) == ("data-visibility", "uncounted"):
+            problems.append(Problem(slide.place, "every slide is counted here", warning=True))
+        elif key == "data-visibility" and value != "hidden":
+            problems.append(Problem(slide.place, f'visibility should be "hidden", not "{value}"'))
+        elif key in ("id", "class") or key.startswith("data-"):
+            slide.attributes[key] = value
+        else:
+            message = f'unknown "{key}": a heading takes #id, .class and data-… attributes'
+            problems.append(Problem(slide.place, message))
+    if is_hidden(slide):
+        slide.kind = "content"  # As a stage, it would be named on other slides.
+
+
+def _finish(slide: Slide, problems: list[Problem], by_headings: bool) -> None:
+    try:
+        slide.children = paired(slide.children)
+    except Mistake as mistake:
+        raise error_at(slide.place, str(mistake)) from None
+    body = [part for part in body_of(slide) if not is_blank(part)]
+    if body and isinstance(body[-1], Pause):
+        slide.children.remove(body.pop())
+    is_a_question = len(body) < 2 and all(getattr(part, "tag", "") == "p" for part in body)
+    if slide.kind == "stage" and not by_headings and not is_a_question:
+        slide.kind = "content"  # In Marp, # is the usual title of an ordinary slide.
+    problems += _unbalanced(slide)
+
+
+def _unbalanced(slide: Slide) -> list[Problem]:
+    """Such a tag would break the slides after it."""
+    halves = [part for part in walk(slide) if isinstance(part, Element) and part.half]
+    problems = []
+    for name in _MUST_BALANCE.intersection(half.tag for half in halves):
+        starts, ends = (
+            [h for h in halves if (h.tag, h.half) == (name, k)] for k in ("start", "end")
+        )
+        if len(starts) != len(ends):
+            is_open = len(starts) > len(ends)
+            fault = f"a <{name}> with no </{name}>" if is_open else f"a </{name}> too many"
+            message = f"this slide has {fault}; to show a tag as text, put it in `backticks`"
+            problems.append(Problem((starts[0] if is_open else ends[-1]).place, message))
+    return problems

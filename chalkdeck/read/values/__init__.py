@@ -1,0 +1,1 @@
+"""How the values of scripts read on a slide."""

@@ -1,1 +1,0 @@
-"""Turning a lesson and the results of its scripts into pages."""

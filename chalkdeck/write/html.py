@@ -1,0 +1,125 @@
+"""Nodes as HTML, for the deck and for the page to read."""
+
+from collections.abc import Iterable
+from html import escape
+from typing import Any
+
+from markupsafe import Markup
+
+from chalkdeck.document.nodes import (
+    Attributes,
+    Block,
+    Cell,
+    Code,
+    Element,
+    Footnote,
+    FootnoteMark,
+    Image,
+    Math,
+    Node,
+    Pause,
+    Plot,
+    Text,
+    body_of,
+    is_aside,
+    plain,
+    title_of,
+)
+from chalkdeck.read.raw_html import VOID
+from chalkdeck.write.code import code_html
+from chalkdeck.write.plots import plot_html
+from chalkdeck.write.tools import Tools
+
+
+def attributes_html(attributes: Attributes) -> str:
+    return "".join(
+        f" {name}" if value is None else f' {name}="{escape(value)}"'
+        for name, value in attributes.items()
+    )
+
+
+class FootnoteNumbers:
+    """Numbers a slide's footnotes as a writer meets their marks."""
+
+    def __init__(self, slide: Node) -> None:
+        self._by_label = {note.label: note for note in slide.children if isinstance(note, Footnote)}
+        self.cited: list[Footnote] = []
+
+    def mark(self, mark: FootnoteMark) -> str:
+        if not (note := self._by_label.get(mark.label)):
+            return escape(f"[^{mark.label}]")
+        if note not in self.cited:
+            self.cited.append(note)
+        return f'<sup class="footnote-mark">{self.cited.index(note) + 1}</sup>'
+
+
+class HtmlWriter:
+    """Writes the parts of one slide."""
+
+    def __init__(self, tools: Tools, slide: Node, variables: dict[str, Any], prefix: str) -> None:
+        """Blocks' templates get `variables`. `prefix` keeps the ids in its figures apart."""
+        self.tools, self.variables, self.prefix = tools, variables, prefix
+        self.footnotes = FootnoteNumbers(slide)
+        self.files: set[str] = set()  # What it needs in the site.
+        self._plots = 0
+
+    def write(self, nodes: Iterable[Node]) -> Markup:
+        return Markup(self._all(nodes))
+
+    def footnote_bodies(self) -> list[Markup]:
+        # The list grows on the way if one footnote cites another.
+        return [self.write(note.children) for note in self.footnotes.cited]
+
+    def _all(self, nodes: Iterable[Node]) -> str:
+        return "".join([self._one(part) for part in nodes if not is_aside(part)])
+
+    def _one(self, part: Node) -> str:
+        match part:
+            case Text():
+                return escape(part.text, quote=False)
+            case Math():
+                return part.html
+            case Element():
+                self.files.update(part.files)
+                return self._image(part) if isinstance(part, Image) else self._element(part)
+            case Pause():
+                return '<span class="fragment pause"></span>'
+            case FootnoteMark():
+                return self.footnotes.mark(part)
+        with self.tools.context.collecting(part.place):
+            if isinstance(part, Block):
+                title, content = self.write(title_of(part)), self.write(body_of(part))
+                return self.tools.theme.block(
+                    part.name, title=title, content=content, **self.variables
+                )
+            if isinstance(part, Code):
+                return self._code(part)
+        return ""
+
+    def _element(self, element: Element) -> str:
+        start, end = f"<{element.tag}{attributes_html(element.attributes)}>", f"</{element.tag}>"
+        if element.half or element.tag in VOID:
+            return end if element.half == "end" else start
+        is_text = element.tag in ("script", "style")
+        return start + (plain(element.children) if is_text else self._all(element.children)) + end
+
+    def _image(self, image: Image) -> str:
+        description = plain(body_of(image)).strip()
+        if isinstance(image, Plot):
+            self._plots += 1
+            prefix = f"{self.prefix}{self._plots}"
+            html = plot_html(image, description, prefix, self.tools, self.files)
+            if given := {k: v for k, v in image.attributes.items() if k != "src"}:
+                given["class"] = " ".join(
+                    ["sized" if "style" in given else "holder", *image.classes]
+                )
+                html = f"<span{attributes_html(given)}>{html}</span>"
+        else:
+            html = f"<img{attributes_html({'alt': description} | image.attributes)}>"
+        caption = self._all(title_of(image))
+        return f"{html}<figcaption>{caption}</figcaption>" if caption else html
+
+    def _code(self, code: Code) -> str:
+        if isinstance(code, Cell) and not (code.options["echo"] and code.options["include"]):
+            return self._all(code.children)
+        return code_html(code, self.tools.context.memo) + self._all(code.children)

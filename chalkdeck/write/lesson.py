@@ -1,0 +1,216 @@
+"""A lesson's tree to its files, for each audience. Only the slides that changed are written."""
+
+from copy import deepcopy
+from functools import cache, partial
+from typing import Any, NamedTuple
+
+from markupsafe import Markup, escape
+
+from chalkdeck.course.addresses import handout
+from chalkdeck.document.frozen import freeze
+from chalkdeck.document.ledger import Ledger, SlideUses, uses_in
+from chalkdeck.document.lesson import Lesson, LessonSlide
+from chalkdeck.document.nodes import (
+    Element,
+    FootnoteMark,
+    Image,
+    Plot,
+    Slide,
+    Title,
+    body_of,
+    find,
+    is_blank,
+    take,
+    title_of,
+)
+from chalkdeck.document.privacy import Audience, for_audience, leaks_in
+from chalkdeck.inputs import digest
+from chalkdeck.passes.figures import request_figures
+from chalkdeck.passes.order import SLIDE_PASSES
+from chalkdeck.publish.cards import Card
+from chalkdeck.publish.site import Site
+from chalkdeck.write.html import HtmlWriter
+from chalkdeck.write.notebook.markdown import MarkdownWriter, NotebookCell
+from chalkdeck.write.notebook.notebook import write_notebook
+from chalkdeck.write.pages import write_deck, write_page
+from chalkdeck.write.slides import SlideHtml, write_slide
+from chalkdeck.write.template_filters import as_label
+from chalkdeck.write.tools import Stage, Tools
+
+
+class _Output(NamedTuple):
+    """A slide for one audience."""
+
+    html: SlideHtml
+    cells: list[NotebookCell]
+    digests: dict[str, str]  # Of the files that it needs, by their path in the site.
+
+
+class _WrittenSlide(NamedTuple):
+    outputs: dict[Audience, _Output]
+    uses: bytes
+    figures: dict[str, str]
+
+
+class _Label(NamedTuple):
+    """A stage or a text setting, as other slides show it."""
+
+    title: Markup
+    question: Markup
+    markdown: str
+    uses: bytes
+
+
+class Edition(NamedTuple):
+    """A lesson's files for one audience. Those that the site already has come without content."""
+
+    digests: dict[str, str]
+    contents: dict[str, bytes]
+
+
+class LessonWriter:
+    def __init__(self, lesson: Lesson, tools: Tools, sites: dict[Audience, Site]) -> None:
+        """It writes for the audiences that `sites` has."""
+        self.lesson, self.tools, self.sites, self.context = lesson, tools, sites, tools.context
+        context, file = tools.context, tools.context.file
+        self.is_lab = file.settings.kind == "lab"
+        self.variables: dict[str, Any] = {"course": file.course, "words": context.words}
+        settings = file.settings._replace(places={}), file.course, sorted(context.course.lessons)
+        self.surroundings = _digest(settings, tools.theme.inputs, tools.typesetter.digest)
+        self.about = {key: self._label(slide) for key, slide in lesson.about.items()}
+        self.variables["lesson"] = {key: label.title for key, label in self.about.items()}
+        self.stages = [
+            Stage(number, slide.id, *map(as_label, self._label(slide)[:2]))
+            for number, slide in enumerate(lesson.stages, 1)
+        ]
+        self.variables["stages"] = self.stages
+        self.slides = self._slides()
+
+    def _label(self, slide: LessonSlide) -> _Label:
+        """A stage's question is the first paragraph of its slide."""
+
+        if not slide.frozen.title and slide.frozen.is_empty:
+            return _Label(Markup(), Markup(), "", freeze([], slide.start))
+
+        def write() -> _Label:
+            first = [part for part in body_of(slide.tree) if not is_blank(part)][:1]
+            paragraph = [part for part in first if isinstance(part, Element) and part.tag == "p"]
+            parts = [Title(children=title_of(slide.tree)), *paragraph]
+            tree = deepcopy(Slide("section", children=parts, place=slide.tree.place))
+            take(tree, lambda part: isinstance(part, FootnoteMark | Image))
+            public = self._finish(tree) or Slide("section")
+            variables: dict[str, Any] = {
+                **self.variables,
+                "lesson": {},
+                "stages": [],
+                "stage": None,
+            }
+            writer = HtmlWriter(self.tools, public, variables, "l")
+            question = [part for first in body_of(public) for part in first.children]
+            markdown = MarkdownWriter(public, "", variables, self.tools).inline(title_of(public))
+            uses = freeze(list(uses_in(tree)), slide.start)
+            return _Label(writer.write(title_of(public)), writer.write(question), markdown, uses)
+
+        key = "label", slide.digest(), self.surroundings
+        return self.context.remember(key, slide.start, write)
+
+    def _slides(self) -> list[_WrittenSlide]:
+        context = self.context
+        around = _digest(self.surroundings, self.variables["lesson"], self.stages, list(self.sites))
+        keys = {s: ("slide", s.digest(), s.id, s.stage, around) for s in self.lesson.slides}
+        kept = {s: context.recall(key, s.start, self._is_published) for s, key in keys.items()}
+        request_figures((slide.tree for slide in keys if not kept[slide]), context)
+        return [
+            kept[slide] or context.record(key, slide.start, partial(self._write, slide))
+            for slide, key in keys.items()
+        ]
+
+    def _is_published(self, slide: _WrittenSlide) -> bool:
+        return all(self.sites[who].holds(output.digests) for who, output in slide.outputs.items())
+
+    def _finish(self, tree: Slide) -> Slide | None:
+        """Runs the slide's passes, and returns what students may see of it."""
+        self.tools.typesetter.complete(tree, tree.place)
+        for complete in SLIDE_PASSES:
+            complete(tree, self.context)
+        public = for_audience(tree, Audience.STUDENTS, self.context.public_solutions)
+        self.context.problems += leaks_in(public) if public else ()
+        return public
+
+    def _write(self, slide: LessonSlide) -> _WrittenSlide:
+        trees = {Audience.STUDENTS: self._finish(slide.tree), Audience.PRESENTER: slide.tree}
+        output = cache(partial(self._output, slide))  # Most slides are the same for both.
+        outputs = {who: output(tree) for who in self.sites if (tree := trees[who])}
+        plots = (plot for plot in find(slide.tree, Plot) if plot.drawing)
+        figures = {f"{p.script}.{' '.join(map(str, p.drawing or ()))}": p.digest for p in plots}
+        return _WrittenSlide(outputs, freeze(list(uses_in(slide.tree)), slide.start), figures)
+
+    def _output(self, slide: LessonSlide, tree: Slide) -> _Output:
+        variables = self.variables | {
+            "stage": self.stages[slide.stage - 1] if slide.stage else None
+        }
+        html = write_slide(tree, slide.id, variables, self.tools)
+        cells = []
+        if self.is_lab and slide.frozen.kind != "title" and not self.context.has_errors:
+            cells = MarkdownWriter(tree, slide.id, variables, self.tools).cells()
+        files = {path: self.context.files[path] for path in html.files}
+        scripts = (data for path, data in files.items() if path.endswith(".js"))
+        files |= self.tools.theme.files_named_in(html.in_deck, html.on_page, *scripts)
+        self.context.files |= files
+        return _Output(html, cells, {path: digest(data) for path, data in files.items()})
+
+    @property
+    def name(self) -> str:
+        """For the window's title."""
+        slides = [self.lesson.about["title"], *self.lesson.slides]
+        titles = (slide.frozen.title for slide in slides if not slide.frozen.is_hidden)
+        return next(filter(None, titles), self.context.file.name)
+
+    def edition(self, audience: Audience) -> Edition:
+        settings, tools = self.context.settings, self.tools
+        outputs = [slide.outputs[audience] for slide in self.slides if audience in slide.outputs]
+        slides = [output.html for output in outputs]
+        variables = self.variables | {
+            "lang": settings.lang,
+            "name": self.name,
+            "draft": settings.draft,
+            "presenter": audience is Audience.PRESENTER,
+        }
+        files = write_page(slides, variables, tools)
+        if self.is_lab:
+            title, subtitle = (self.about[key].markdown for key in ("title", "subtitle"))
+            files[handout(self.context.file.name, "ipynb")] = write_notebook(
+                title and f"# {title}\n\n{subtitle}".strip(),
+                [cell for output in outputs for cell in output.cells],
+                self.lesson.bundles.get(audience),
+                self.context.words,
+            )
+        else:
+            files |= write_deck(slides, variables, tools)
+        digests = {path: seen for output in outputs for path, seen in output.digests.items()}
+        digests |= {path: digest(data) for path, data in files.items()}
+        return Edition(digests, self.context.files | files)
+
+    def card(self) -> Card:
+        about, settings = self.variables["lesson"], self.context.settings
+        return {
+            "name": self.context.file.name,
+            "title": str(about["title"] or escape(self.name)),
+            "subtitle": str(about["subtitle"]),
+            "date": str(about["date"]),
+            "order": settings.order,
+            "draft": settings.draft,
+            "public_solutions": self.context.public_solutions,
+        }
+
+    def ledger(self) -> Ledger:
+        about = self.lesson.about
+        uses = [SlideUses("title", about[key].start, made.uses) for key, made in self.about.items()]
+        for slide, written in zip(self.lesson.slides, self.slides, strict=True):
+            uses.append(SlideUses(slide.id, slide.start, written.uses))
+        figures = {key: seen for slide in self.slides for key, seen in slide.figures.items()}
+        return Ledger(uses, self.context.scripts, figures)
+
+
+def _digest(*values: object) -> str:
+    return digest(ascii(values).encode())

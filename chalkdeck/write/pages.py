@@ -1,0 +1,55 @@
+"""A lesson's written slides as whole documents: the deck, and the page to read."""
+
+from typing import Any
+
+from markupsafe import Markup
+
+from chalkdeck.course import addresses
+from chalkdeck.course.addresses import MAIN, PAGE, SLIDE_BREAK
+from chalkdeck.course.folder import TEMPLATES
+from chalkdeck.problems import Place, error_at
+from chalkdeck.write import asset_lists
+from chalkdeck.write.slides import SlideHtml
+from chalkdeck.write.tools import Tools
+
+Files = dict[str, bytes]  # By path in the site.
+
+
+def write_deck(slides: list[SlideHtml], variables: dict[str, Any], tools: Tools) -> Files:
+    file = tools.context.file
+    assets = tools.theme.with_own(asset_lists.DECK, (".css", ".js"))
+    variables = variables | {"address": addresses.page_url(file.course, file.name)}
+    head, tail, files = _frame("deck.html", assets, variables, tools)
+    html = SLIDE_BREAK.encode().join([head, *(slide.in_deck for slide in slides), tail])
+    return files | {f"{file.name}/{MAIN}": html}
+
+
+def write_page(slides: list[SlideHtml], variables: dict[str, Any], tools: Tools) -> Files:
+    name, course = tools.context.file.name, tools.context.file.course
+    is_lab = tools.context.settings.kind == "lab"
+    page = MAIN if is_lab else PAGE
+    variables = variables | {
+        "address": addresses.page_url(course, name, page),
+        "parts": [slide.part for slide in slides],
+        "notebook": addresses.handout(name, "ipynb").removeprefix(f"{name}/") if is_lab else None,
+        "colab": addresses.colab_url(course, name) if is_lab else None,
+    }
+    assets = tools.theme.with_own(asset_lists.PAGE, (".css",))
+    head, tail, files = _frame("page.html", assets, variables, tools)
+    return files | {f"{name}/{page}": b"\n".join([head, *(s.on_page for s in slides), tail])}
+
+
+def _frame(
+    template: str, assets: list[str], variables: dict[str, Any], tools: Tools
+) -> tuple[bytes, bytes, Files]:
+    """The document before its slides and after them, and its styles and scripts.
+
+    Those count among the lesson's own files, so that a deck that is kept keeps its look.
+    """
+    links, files = tools.theme.links(assets, tools.context.root)
+    document = tools.theme.render(template, **links, **variables, slides=Markup(SLIDE_BREAK))
+    head, found, tail = document.encode(errors="replace").partition(SLIDE_BREAK.encode())
+    if not found:
+        place = Place(f"{TEMPLATES}/{template}", 1)
+        raise error_at(place, "this template never shows {{ slides }}")
+    return head, tail, files | tools.theme.files_named_in(head, tail)

@@ -1,0 +1,61 @@
+"""A figure or a simulator in a page."""
+
+import re
+from html import escape
+from urllib.parse import quote
+
+from markupsafe import Markup
+
+from chalkdeck.document.nodes import Math, Node, Plot, plain
+from chalkdeck.inputs import digest
+from chalkdeck.problems import Place
+from chalkdeck.read.math import with_math
+from chalkdeck.read.values.numbers import NumberFormats
+from chalkdeck.script.jobs import ID_PREFIX, Drawing, Simulation
+from chalkdeck.write.simulators import panel_of
+from chalkdeck.write.tools import Tools
+
+_SLIDE_PIXELS_PER_POINT = 1.6
+
+
+def plot_html(plot: Plot, description: str, prefix: str, tools: Tools, files: set[str]) -> str:
+    """The paths of the files that it needs are added to `files`."""
+    opening, _, body = plot.svg.partition(">")
+    if not (box := re.search(r'viewBox="0 0 (\S+) (\S+)"', opening)):
+        return ""  # It could not be drawn, which has been reported.
+    width, height = (round(float(size) * _SLIDE_PIXELS_PER_POINT) for size in box.groups())
+    html = (
+        f'<svg class="plot" {box[0]} style="--width:{width}px;--height:{height}px" role="img"'
+        f' aria-label="{escape(description)}">{body.replace(ID_PREFIX, f"{prefix}-")}'
+    )
+    if plot.simulation and plot.drawing:
+        with tools.context.collecting(plot.place):
+            script, variables = _simulator(plot.simulation, plot.drawing, plot.place, tools)
+            files.add(script)
+            html = tools.theme.render("simulator.html", plot=Markup(html), id=prefix, **variables)
+    return html
+
+
+def _simulator(
+    simulation: Simulation, drawing: Drawing, place: Place, tools: Tools
+) -> tuple[str, dict[str, object]]:
+    """The path of the script that holds every position, and the variables of its template."""
+    context, mark = tools.context, drawing.decimal
+
+    def label(text: str) -> Markup:
+        tools.typesetter.complete(words := Node(children=with_math(text)), place)
+        parts = (w.html if isinstance(w, Math) else escape(plain([w])) for w in words.children)
+        return Markup("".join(parts))
+
+    key = digest(simulation.readouts), repr((simulation.controls, simulation.decimals)), mark
+    panel = context.memo(("panel", *key), lambda: panel_of(simulation, NumberFormats(mark)))
+    code = f'chalkdeck.simulator("{simulation.film}", "{panel.packed}");\n'
+    script = context.add_file(f"{drawing.figure}.js", code.encode())
+    return script, {
+        "script": context.root + quote(script),
+        "narrow": drawing.narrow,
+        "controls": panel.controls,
+        "readouts": panel.readouts,
+        "with_math": label,
+        "words": context.words,
+    }
