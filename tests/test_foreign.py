@@ -140,7 +140,7 @@ def test_what_is_left_out_is_named_at_its_line(course):
     [
         ("::: {.callout-tip .content-hidden}\nSECRET\n:::", '"::: solution"'),
         ("::: aside\nSECRET\n:::", '"::: notes"'),
-        ('## SECRET {visibility="hidden"}', "would still be published"),
+        ('## SECRET {visibility="hiden"}', 'should be "hidden"'),
         ("[SECRET]{.notes}", '"::: notes"'),
         ("::: {layout-ncol=2}\n:::", '"::: columns"'),
         ("{{< include _b.qmd >}}", '{% include "_b.qmd" %}'),

@@ -137,5 +137,5 @@ def test_indented_loops_and_includes_make_the_lists_that_they_look_like(course):
 
 def test_bars_in_table_cells(course):
     course.lesson("| a |\n|---|\n| `x\\|y` |\n| P(a|b) |")
-    assert "warning: a table row on this slide has more cells" in course.build()
+    assert "a.md:4: warning: this table row has more cells" in course.build()
     assert course.slides()[0].code.text == "x|y"

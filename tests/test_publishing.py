@@ -56,7 +56,8 @@ def test_templates_override_extend_and_add(course):
         "templates/slide.html",
         '{% extends "theme/slide.html" %}{% block footer %}<i>{{ id }}</i>{% endblock %}',
     )
-    course.write("templates/look.css", "p {}").write("templates/img/crest.svg", "<svg/>")
+    course.write("templates/look.css", "p { background: url(img/crest.svg) }")
+    course.write("templates/img/crest.svg", "<svg/>")
     course.lesson("## A\n::: proof Of *x*\nBody\n:::").build()
     (slide,) = course.slides()
     assert (words(slide.select_one(".proof")), slide.i.text) == ("Of x|Body", "a")

@@ -91,7 +91,7 @@ def test_jinja_macros_conditions_and_raw(course):
         "{% if 1 > 2 %}no{% else %}yes{% endif %} {{ pair(2) }} {% raw %}{{ kept }}{% endraw %}"
         " a {%- if true -%} b {%- endif %} {# c #}"
     )
-    assert words(body) == "yes 2 x2 {{ kept }} ab {# c #}"
+    assert words(body) == "yes 2 x2 {{ kept }} ab"
     assert body.strong.text == "2"
 
 

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 from chalkdeck.check.lessons import CheckedLesson
 from chalkdeck.document.context import Context
-from chalkdeck.document.nodes import Block, Element, Math, Node, Text, Title, walk
+from chalkdeck.document.nodes import Block, Math, Text, Title, is_code, walk
 from chalkdeck.problems import Place, Problem
 from chalkdeck.read.unexpanded import Unexpanded
 from chalkdeck.read.values.numbers import round_half_away
@@ -110,15 +110,11 @@ def _prose(context: Context) -> Iterator[tuple[str, Place]]:
     columns = (part for part in walk(tree) if isinstance(part, Block) and part.name == "column")
     widths = {child for column in columns for child in column.children if isinstance(child, Title)}
     lines: dict[Place, list[str]] = {}
-    for part in walk(tree, lambda part: part in widths or _is_code(part)):
+    for part in walk(tree, lambda part: part in widths or is_code(part)):
         text = part.tex if isinstance(part, Math) else part.text if type(part) is Text else ""
         for down, row in enumerate(text.replace("{,}", ",").split("\n")):
             lines.setdefault(part.place.down(down), []).append(row)
     yield from ((_NOT_PROSE.sub(" ", " ".join(rows)), place) for place, rows in lines.items())
-
-
-def _is_code(part: Node) -> bool:
-    return isinstance(part, Element) and part.tag in ("code", "pre", "script", "style")
 
 
 def _better(

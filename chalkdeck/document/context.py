@@ -2,7 +2,7 @@
 
 import posixpath
 from collections.abc import Callable, Hashable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple, TypeVar
 
 from chalkdeck.compute.memo import Memo
@@ -38,6 +38,7 @@ class Context:
             self.words["stage"] = file.settings.words.get("stage", self.words["part"])
         self.inputs = dict(file.inputs)
         self.scripts: dict[str, str] = {}  # The digest of the values of each one that was used.
+        self._digests: dict[str, str] = {}
         self.problems = list(file.problems)
         self.files: dict[str, bytes] = {}  # By path in the site, the media of the slides written.
         self.copies: dict[tuple[str, bool], str] = {}  # By source, and whether it may be reduced.
@@ -64,12 +65,21 @@ class Context:
         step: _Step | None = self.memo.peek(key)
         if not step or not self.snapshot.holds(step.inputs) or not is_usable(step.result):
             return None
+        # A script that ran again, as for an edited figure, may not have repeated its values.
+        if any(self._digest_of(script) != seen for script, seen in step.scripts.items()):
+            return None
         self.memo.keep(key)
         self.inputs |= step.inputs
         self.scripts |= step.scripts
         if step.warnings:
             self.problems += thaw(step.warnings, start)
         return step.result
+
+    def _digest_of(self, script: str) -> str | None:
+        if script not in self._digests:
+            with suppress(CourseError):
+                self._digests[script] = self.results.values(script, {}).digest
+        return self._digests.get(script)
 
     def record(self, key: Hashable, start: Place, compute: Callable[[], T]) -> T:
         outer = inputs, scripts, problems = self.inputs, self.scripts, self.problems

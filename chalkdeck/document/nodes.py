@@ -256,6 +256,11 @@ def is_notes(found: Node) -> bool:
     return isinstance(found, Block) and found.name == NOTES
 
 
+def is_code(found: Node) -> bool:
+    """Whether it is an element whose text is shown, or run, just as it was typed."""
+    return isinstance(found, Element) and found.tag in ("code", "pre", "script", "style")
+
+
 def is_blank(found: Node) -> bool:
     return type(found) is Text and not found.text.strip()
 

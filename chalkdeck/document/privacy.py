@@ -23,6 +23,7 @@ from chalkdeck.document.nodes import (
     Text,
     cited_footnotes,
     find,
+    is_code,
     shows_nothing,
     walk,
 )
@@ -102,12 +103,13 @@ def _stub_of(code: Code, public_solutions: bool) -> str | None:
 def leaks_in(public: Slide) -> Iterator[Problem]:
     """What is left for students, though its author seems to have meant it to be private."""
     private_footnotes = {note.label for note in find(public, Footnote) if note.is_private}
+    in_code = {part for found in walk(public) if is_code(found) for part in find(found, Text)}
     for found in walk(public):
         name = None
         if isinstance(found, FootnoteMark) and found.label in private_footnotes:
             message = f"[^{found.label}] is defined in notes or a solution, which are private"
             yield Problem(found.place, message)
-        elif type(found) is Text and (mark := _unread_mark(found.text)):
+        elif type(found) is Text and found not in in_code and (mark := _unread_mark(found.text)):
             name = mark[1].lower()
         elif isinstance(found, Element) and (given := (found.attributes.get("class") or "")):
             name = next(filter(None, map(PRIVATE_CLASSES.get, given.lower().split())), None)

@@ -3,7 +3,17 @@
 import re
 
 from chalkdeck.document.context import Context
-from chalkdeck.document.nodes import Cell, Element, Node, Slide, Table, Text, find, plain, walk
+from chalkdeck.document.nodes import (
+    Cell,
+    Element,
+    Slide,
+    Table,
+    Text,
+    find,
+    is_code,
+    plain,
+    walk,
+)
 
 _STRESS = r"\s*\{\.stress\}"
 # The second group is all from the decimal mark on, by which the column is aligned.
@@ -25,14 +35,10 @@ def align_tables(slide: Slide, context: Context) -> None:
 
 
 def _stress(row: Element) -> None:
-    for text in walk(row, _is_code):
+    for text in walk(row, is_code):
         if type(text) is Text and "{.stress}" in text.text:
             text.text = re.sub(_STRESS, "", text.text)
             row.add_class("stress")
-
-
-def _is_code(part: Node) -> bool:
-    return isinstance(part, Element) and part.tag == "code"
 
 
 def _align(column: tuple[Element, ...]) -> None:

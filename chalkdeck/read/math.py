@@ -5,8 +5,6 @@ import re
 from collections.abc import Callable
 from functools import cache, partial
 
-import quickjs
-
 from chalkdeck.document.context import Context
 from chalkdeck.document.nodes import Math, Node, Text, Value, find
 from chalkdeck.inputs import ENGINE, digest
@@ -30,6 +28,8 @@ _PERCENT, _BARE_PERCENT = re.compile(f"[0-9{END}]%"), re.compile(r"(?<!\\)%")
 
 @cache
 def katex() -> Callable[[str], str]:
+    import quickjs  # Here, as most edits find their formulas remembered.
+
     context = quickjs.Context()
     context.set_memory_limit(500_000_000)  # Past it, the formula is reported as bad TeX.
     for script in ("theme/vendor/build/katex.min.js", "read/typeset.js"):

@@ -7,7 +7,6 @@ from typing import Any
 from markupsafe import Markup
 
 from chalkdeck.document.nodes import (
-    Attributes,
     Block,
     Cell,
     Code,
@@ -26,16 +25,10 @@ from chalkdeck.document.nodes import (
     title_of,
 )
 from chalkdeck.read.raw_html import VOID
+from chalkdeck.write.attributes import attributes_html
 from chalkdeck.write.code import code_html
 from chalkdeck.write.plots import plot_html
 from chalkdeck.write.tools import Tools
-
-
-def attributes_html(attributes: Attributes) -> str:
-    return "".join(
-        f" {name}" if value is None else f' {name}="{escape(value)}"'
-        for name, value in attributes.items()
-    )
 
 
 class FootnoteNumbers:
@@ -104,16 +97,11 @@ class HtmlWriter:
         return start + (plain(element.children) if is_text else self._all(element.children)) + end
 
     def _image(self, image: Image) -> str:
-        description = plain(body_of(image)).strip()
+        description = plain(body_of(image))
         if isinstance(image, Plot):
             self._plots += 1
             prefix = f"{self.prefix}{self._plots}"
             html = plot_html(image, description, prefix, self.tools, self.files)
-            if given := {k: v for k, v in image.attributes.items() if k != "src"}:
-                given["class"] = " ".join(
-                    ["sized" if "style" in given else "holder", *image.classes]
-                )
-                html = f"<span{attributes_html(given)}>{html}</span>"
         else:
             html = f"<img{attributes_html({'alt': description} | image.attributes)}>"
         caption = self._all(title_of(image))

@@ -12,6 +12,7 @@ from chalkdeck.problems import Place
 from chalkdeck.read.math import with_math
 from chalkdeck.read.values.numbers import NumberFormats
 from chalkdeck.script.jobs import ID_PREFIX, Drawing, Simulation
+from chalkdeck.write.attributes import attributes_html
 from chalkdeck.write.simulators import panel_of
 from chalkdeck.write.tools import Tools
 
@@ -24,16 +25,23 @@ def plot_html(plot: Plot, description: str, prefix: str, tools: Tools, files: se
     if not (box := re.search(r'viewBox="0 0 (\S+) (\S+)"', opening)):
         return ""  # It could not be drawn, which has been reported.
     width, height = (round(float(size) * _SLIDE_PIXELS_PER_POINT) for size in box.groups())
-    html = (
-        f'<svg class="plot" {box[0]} style="--width:{width}px;--height:{height}px" role="img"'
-        f' aria-label="{escape(description)}">{body.replace(ID_PREFIX, f"{prefix}-")}'
-    )
+    given = {k: v for k, v in plot.attributes.items() if k in ("id", "data-fragment-index")}
+    attributes = given | {
+        "class": " ".join(["plot", *(() if plot.simulation else plot.classes)]),
+        "viewBox": f"0 0 {box[1]} {box[2]}",
+        "style": f"--width:{width}px;--height:{height}px",
+        "role": "img",
+        "aria-label": description,
+    }
+    html = f"<svg{attributes_html(attributes)}>{body.replace(ID_PREFIX, f'{prefix}-')}"
     if plot.simulation and plot.drawing:
         with tools.context.collecting(plot.place):
             script, variables = _simulator(plot.simulation, plot.drawing, plot.place, tools)
             files.add(script)
-            html = tools.theme.render("simulator.html", plot=Markup(html), id=prefix, **variables)
-    return html
+            variables |= {"plot": Markup(html), "id": prefix, "classes": plot.classes}
+            html = tools.theme.render("simulator.html", **variables)
+    style = plot.attributes.get("style")
+    return f'<span class="sized" style="{escape(style)}">{html}</span>' if style else html
 
 
 def _simulator(

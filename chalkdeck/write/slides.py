@@ -8,7 +8,8 @@ from markupsafe import Markup
 from chalkdeck.course.addresses import SLIDE_BREAK
 from chalkdeck.document.nodes import Comment, Slide, body_of, find, is_notes, title_of, walk
 from chalkdeck.inputs import digest
-from chalkdeck.write.html import HtmlWriter, attributes_html
+from chalkdeck.write.attributes import attributes_html
+from chalkdeck.write.html import HtmlWriter
 from chalkdeck.write.tools import Tools
 
 _LINK_TO_A_SLIDE = r'(<a [^<>]*?href="#)/'

@@ -91,7 +91,7 @@ def _resize(image: Image, is_marp: bool) -> str | None:
         image.attributes |= as_html(given | {"style": image.attributes.get("style")})
         for text in body_of(image):
             if isinstance(text, Text):
-                text.text = re.sub(_SIZE, "", text.text)
+                text.text = re.sub(f"{_SIZE} *", "", text.text)
     if is_marp and (effect := re.search(_FILTER, description)):
         return f'"{effect[1]}" has no effect here; put {{style="filter: …"}} after the image'
     return None
