@@ -3,8 +3,8 @@
 import pypdfium2
 import pytest
 from bs4 import BeautifulSoup
-from chalkdeck.render.direction import direction
 
+from chalkdeck.write.direction import direction
 from tests.course import Course
 from tests.driving import layout, open_deck
 

@@ -96,7 +96,7 @@ def test_unused_keys_and_unread_files_stay_behind(lab):
 def test_what_is_carried_is_listed(lab):
     with closing(Cache(lab.root.resolve(), installation(), lambda: None)) as cache:
         values = cache.get("script", "the cells of content/a.md as a notebook", "values")
-    assert pickle.loads(values.pickled["cells"]).luggage.carried == (
+    assert pickle.loads(values.pickled["cells"]).bundle.carried == (
         "content/data/quiz.yml: the keys again, fit, hint, parts, question, rate, steps",
         "content/flag: its name",
         "content/runs/a: its name",

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
 
-from chalkdeck.render.lookup import Lookup
+from chalkdeck.read.jinja.lookup import Lookup
 from chalkdeck.script.export import plain
 from tests import frames
 from tests.course import Course, cell, rows, words

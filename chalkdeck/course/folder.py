@@ -16,7 +16,7 @@ _NOT_LESSONS = (".", "_", "~$")
 # Standard modules that no library imports, so their names are free for scripts.
 _IDLE_MODULES = {"antigravity", "chunk", "crypt", "mailbox", "sched", "this", "turtle", "wave"}
 _ENGINE_MODULES = {
-    *("chalkdeck", "charset_normalizer", "cloudpickle", "contourpy", "cycler", "dateutil"),
+    *("chalkdeck", "cloudpickle", "contourpy", "cycler", "dateutil"),
     *("fontTools", "kiwisolver", "matplotlib", "mpl_toolkits", "numpy", "packaging", "PIL"),
     *("pyparsing", "six", "yaml"),
 }

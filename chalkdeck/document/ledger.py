@@ -50,14 +50,15 @@ class Ledger(NamedTuple):
     slides: list[SlideUses]
     scripts: dict[str, str]  # The digest of each one's values.
     figures: dict[str, str]  # The digest of each picture, by `script.figure` and its shape.
+    carried: tuple[str, ...]  # What the students' notebook has beyond the page, a line for each.
 
     def uses(self, on_slide: str | None = None) -> list[Use]:
         slides = (slide for slide in self.slides if on_slide in (None, slide.id))
         return [use for slide in slides for use in thaw(slide.uses, slide.start)]
 
     def changes_since(self, old: "Ledger | None") -> list[str]:
-        """The numbers that moved and the figures that look different, briefly."""
-        lines, old = [], old or self
+        """The numbers that moved, the figures that look different, and what is newly carried."""
+        lines, old = [], old or self._replace(carried=())
         if any(old.scripts.get(name, digest) != digest for name, digest in self.scripts.items()):
             moved = (pair for pair in _pairs(old.uses(), self.uses()) if _differ(*pair))
             lines = [f"{new.place}  {new.expression}  {_moves(was, new)}" for was, new in moved]
@@ -67,7 +68,8 @@ class Ledger(NamedTuple):
         redrawn = (key for key, now in self.figures.items() if old.figures.get(key, now) != now)
         if names := dict.fromkeys(key.partition(" ")[0] for key in redrawn):
             lines.append(f"redrawn: {', '.join(names)}")
-        return lines
+        new_in_notebook = (line for line in self.carried if line not in old.carried)
+        return [*lines, *(f"the students' notebook carries {line}" for line in new_in_notebook)]
 
 
 def _differ(old: Use, new: Use) -> bool:

@@ -9,7 +9,7 @@ from chalkdeck.document.nodes import Node, Slide, plain, shows_nothing, title_of
 from chalkdeck.document.privacy import Audience, has_private_parts, is_hidden
 from chalkdeck.inputs import digest
 from chalkdeck.problems import Place
-from chalkdeck.script.jobs import Luggage, Session
+from chalkdeck.script.jobs import NotebookBundle, Session
 
 
 class FrozenSlide(NamedTuple):
@@ -65,7 +65,7 @@ class Lesson:
         self.slides = slides
         self.stages: list[LessonSlide] = []  # The slides that open them.
         self.sessions: dict[str, Session] = {}  # By name, the runs of its cells.
-        self.bundles: dict[Audience, Luggage | None] = {}  # What each notebook carries.
+        self.bundles: dict[Audience, NotebookBundle | None] = {}  # What each notebook carries.
 
     @property
     def has_private_parts(self) -> bool:

@@ -25,7 +25,7 @@ from chalkdeck.problems import CourseError, error_at
 from chalkdeck.read.math import with_math
 from chalkdeck.read.raw_html import read_html
 from chalkdeck.script import jobs
-from chalkdeck.script.jobs import Luggage, Output, Purpose, Ran, Session
+from chalkdeck.script.jobs import CellResults, NotebookBundle, Output, Purpose, Session
 
 _LONGEST_LINE = 90
 _FOR_WANT_OF_A_NAME = ("NameError", "AttributeError", "KeyError", "ImportError", "IndexError")
@@ -77,7 +77,7 @@ class _Runs:
     ) -> None:
         self.context, self.audience, self.public, self.every = context, audience, public, every
         self.cells = public if audience is Audience.STUDENTS else every
-        self._results: dict[Purpose, Ran] = {}
+        self._results: dict[Purpose, CellResults] = {}
 
     def _for(self, audience: Audience) -> "_Runs":
         return _Runs(self.context, audience, self.public, self.every)
@@ -103,9 +103,9 @@ class _Runs:
             if self.context.settings.kind == "lab":
                 self._request("as a notebook")
 
-    def result(self, purpose: Purpose) -> Ran:
+    def result(self, purpose: Purpose) -> CellResults:
         if not self.cells:
-            return Ran([], {}, None)
+            return CellResults([], {}, None)
         if purpose not in self._results:
             try:
                 values = self.context.values(self._request(purpose))
@@ -125,7 +125,7 @@ class _Runs:
                 return error_at(problem.place, message)
         return error
 
-    def bundle(self) -> Luggage | None:
+    def bundle(self) -> NotebookBundle | None:
         """What the notebook must carry, once it is known to give the page's results with it."""
         real, packed = self.result(""), self.result("as a notebook")
         if differences := self._differences(real, packed):
@@ -136,9 +136,12 @@ class _Runs:
             place = self.cells[what if isinstance(what, int) else 0].place
             subject = "this cell's result" if isinstance(what, int) else what
             raise error_at(place, f"{subject} would be different {_TRIMMED}")
-        return packed.luggage
+        bundle = packed.bundle
+        if bundle and self.audience is Audience.STUDENTS and not self.context.public_solutions:
+            return bundle._replace(modules=bundle.unsolved_modules)
+        return bundle
 
-    def _differences(self, one: Ran, other: Ran) -> set[int | str]:
+    def _differences(self, one: CellResults, other: CellResults) -> set[int | str]:
         """The indices of cells, and the names of values."""
         shown = (index for index, cell in enumerate(self.cells) if cell.options["include"])
         cells = (index for index in shown if one.outputs[index] != other.outputs[index])

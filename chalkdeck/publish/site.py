@@ -11,9 +11,9 @@ from chalkdeck.course.addresses import PAGE, handout
 from chalkdeck.course.folder import CONTENT, FIGURES, TEMPLATES
 from chalkdeck.inputs import MISSING, Settled, digest, file_digest
 from chalkdeck.problems import Place, Problem, error_at
+from chalkdeck.publish.cards import Card
 from chalkdeck.publish.edited import set_aside
 from chalkdeck.publish.replacing import naming, replace_all, unfinished, when_free
-from chalkdeck.publish.cards import Card
 
 PUBLIC, PRESENTER = "slides", "presenter"
 # It lives with the site, so a withdrawn lesson vanishes even after the cache was deleted.

@@ -53,22 +53,21 @@ class Output(NamedTuple):
     content: str
 
 
-class Luggage(NamedTuple):
+class NotebookBundle(NamedTuple):
     """What a notebook carries."""
 
     modules: dict[str, str]  # By path.
+    unsolved_modules: dict[str, str]  # The same, for students who have yet to write the solutions.
     data: bytes
-    carried: tuple[
-        str, ...
-    ]  # For the author, a line for each file: "content/data/a.txt: its name".
+    carried: tuple[str, ...]  # For the author, a line for each file: "content/a.txt: its name".
 
 
-class Ran(NamedTuple):
+class CellResults(NamedTuple):
     """What came of a session."""
 
     outputs: list[list[Output]]  # By cell.
     values: dict[str, str]  # A digest of each value in the course's modules, as `module.name`.
-    luggage: Luggage | None
+    bundle: NotebookBundle | None
 
 
 class Job(NamedTuple):

@@ -8,11 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from chalkdeck.course.folder import CONTENT
+from chalkdeck.course.solution_marks import without_solutions
 from chalkdeck.problems import Mistake, Problem, error_at
 from chalkdeck.script import api
 from chalkdeck.script.cells import parse_cell, run_cells
 from chalkdeck.script.importing import CourseFinder
-from chalkdeck.script.jobs import Luggage, Output, Session
+from chalkdeck.script.jobs import NotebookBundle, Output, Session
 from chalkdeck.script.recording import Recorder
 from chalkdeck.script.rehearsal import rehearse
 from chalkdeck.script.touched_files import (
@@ -23,7 +24,7 @@ from chalkdeck.script.touched_files import (
     may_name_a_file,
     words_in,
 )
-from chalkdeck.script.trimming import trim_modules
+from chalkdeck.script.trimming import Trimmed, trim_modules
 from chalkdeck.script.used_keys import UsedKeys, keys_named_in
 from chalkdeck.values import Columns
 
@@ -34,7 +35,7 @@ _NAME_THE_FILES = (
 )
 
 
-def run_packed(session: Session, finder: CourseFinder) -> tuple[list[list[Output]], Luggage]:
+def run_packed(session: Session, finder: CourseFinder) -> tuple[list[list[Output]], NotebookBundle]:
     recorder = finder.recorder
     cells = [statement for cell in session.cells for statement in parse_cell(cell, recorder).body]
     trimmed = trim_modules(cells)
@@ -83,7 +84,19 @@ def run_packed(session: Session, finder: CourseFinder) -> tuple[list[list[Output
     data = pickle.dumps((loaded, files), protocol=4) if loaded or files else b""
     if len(data) > MAX_BYTES:
         raise Mistake("the data that these cells read are past a notebook's limit of 20 MB")
-    return outputs, Luggage(modules, data, tuple(sorted(set(carried))))
+    with recorder.paused():
+        unsolved = _without_solutions(session, modules, trimmed)
+    return outputs, NotebookBundle(modules, unsolved, data, tuple(sorted(set(carried))))
+
+
+def _without_solutions(
+    session: Session, modules: dict[str, str], trimmed: dict[str, Trimmed]
+) -> dict[str, str]:
+    """The modules with stubs for their marked solutions, and without what only solutions use."""
+    stubs = [without_solutions(cell.source) for cell in session.cells]
+    needed = trim_modules([s for stub in stubs for s in ast.parse(stub).body], without_solutions)
+    whole = {path: without_solutions(text) for path, text in modules.items() if path not in trimmed}
+    return whole | {path: module.text() for path, module in needed.items() if path in modules}
 
 
 def _asks_for_sizes(code: list[ast.stmt]) -> bool:

@@ -5,6 +5,7 @@ is left out: the build then finds that the notebook disagrees with the page, and
 """
 
 import ast
+from collections.abc import Callable
 from importlib.util import decode_source
 from pathlib import Path
 
@@ -119,8 +120,11 @@ def _is_main_block(statement: ast.stmt) -> bool:
     return isinstance(statement, ast.If) and "__name__ == '__main__'" in ast.unparse(statement.test)
 
 
-def trim_modules(cells: list[ast.stmt]) -> dict[str, Trimmed]:
-    """By path, for the modules at the top of figures/. A package's are carried whole."""
+def trim_modules(cells: list[ast.stmt], edit: Callable[[str], str] = str) -> dict[str, Trimmed]:
+    """By path, for the modules at the top of figures/. A package's are carried whole.
+
+    `edit` changes each one's source first.
+    """
     modules: dict[str, Trimmed] = {}
     packages = set()
     pending = [_asked_of_modules(cells, _used_by(cells))]
@@ -129,7 +133,7 @@ def trim_modules(cells: list[ast.stmt]) -> dict[str, Trimmed]:
             folder = Path(FIGURES, name.partition(".")[0])
             if Path(path := script_path(name)).is_file():
                 if path not in modules:
-                    source = decode_source(Path(path).read_bytes())
+                    source = edit(decode_source(Path(path).read_bytes()))
                     modules[path] = Trimmed(source, str(Path(path).absolute()))
                 module = modules[path]
                 if module.keep(names):

@@ -22,12 +22,12 @@ from chalkdeck.script.api import SlideFigure
 from chalkdeck.script.export import export
 from chalkdeck.script.importing import CourseFinder
 from chalkdeck.script.jobs import (
+    CellResults,
     Drawing,
     Failure,
     Job,
     Message,
     Picture,
-    Ran,
     Read,
     Remaining,
     Session,
@@ -132,20 +132,20 @@ class _Worker:
             return []
         return self.draw_in_turn(wanted)
 
-    def run_cells(self, session: Session) -> Ran:
+    def run_cells(self, session: Session) -> CellResults:
         from chalkdeck.script.cells import run_cells
         from chalkdeck.script.packing import run_packed
 
         if session.purpose == "as a notebook":
-            outputs, luggage = run_packed(session, self.finder)
+            outputs, bundle = run_packed(session, self.finder)
         else:
-            outputs, luggage = run_cells(session, self.recorder), None
+            outputs, bundle = run_cells(session, self.recorder), None
         values = {
             f"{module.__name__}.{name}": digest(pickled)
             for module in list(self.finder.modules)
             for name, pickled in export(module).items()
         }
-        return Ran(outputs, values, luggage)
+        return CellResults(outputs, values, bundle)
 
     def import_script(self) -> ModuleType:
         spec = self.finder.find_spec(self.job.script, None)

@@ -11,6 +11,7 @@ from chalkdeck.document.frozen import freeze
 from chalkdeck.document.ledger import Ledger, SlideUses, uses_in
 from chalkdeck.document.lesson import Lesson, LessonSlide
 from chalkdeck.document.nodes import (
+    Cell,
     Element,
     FootnoteMark,
     Image,
@@ -209,7 +210,17 @@ class LessonWriter:
         for slide, written in zip(self.lesson.slides, self.slides, strict=True):
             uses.append(SlideUses(slide.id, slide.start, written.uses))
         figures = {key: seen for slide in self.slides for key, seen in slide.figures.items()}
-        return Ledger(uses, self.context.scripts, figures)
+        bundle = self.lesson.bundles.get(Audience.STUDENTS)
+        hidden = (
+            c for slide in self.lesson.holding(Cell) for c in find(slide, Cell) if c.needed_source
+        )
+        carried = [*(bundle.carried if bundle else ()), *map(_hidden_code, hidden)]
+        return Ledger(uses, self.context.scripts, figures, tuple(carried))
+
+
+def _hidden_code(cell: Cell) -> str:
+    first_line = (cell.needed_source or "").partition("\n")[0]
+    return f'code from a hidden cell of {cell.place.file}, starting "{first_line}"'
 
 
 def _digest(*values: object) -> str:

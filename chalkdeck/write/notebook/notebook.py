@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from chalkdeck.script.jobs import Luggage
+from chalkdeck.script.jobs import NotebookBundle
 from chalkdeck.write.notebook.markdown import NotebookCell
 from chalkdeck.write.notebook.setup_cell import setup_code
 
@@ -15,7 +15,7 @@ _METADATA = {
 
 
 def write_notebook(
-    title: str, cells: list[NotebookCell], bundle: Luggage | None, words: dict[str, str]
+    title: str, cells: list[NotebookCell], bundle: NotebookBundle | None, words: dict[str, str]
 ) -> bytes:
     """`title` is Markdown, and may be empty."""
     opening = [NotebookCell("markdown", title)] if title else []

@@ -6,7 +6,7 @@ import zlib
 from pathlib import Path
 
 from chalkdeck.course.folder import FIGURES
-from chalkdeck.script.jobs import SEED, Luggage
+from chalkdeck.script.jobs import SEED, NotebookBundle
 
 _START = f"""\
 import base64, os, pathlib, pickle, random, sys, tempfile, zlib
@@ -39,12 +39,12 @@ for _path, _content in _files.items():
 """
 
 
-def setup_code(luggage: Luggage) -> str:
+def setup_code(bundle: NotebookBundle) -> str:
     stand_in = Path(__file__).with_name("stand_in.py").read_text(encoding="utf-8")
-    modules = luggage.modules | {f"{FIGURES}/chalkdeck.py": stand_in}
+    modules = bundle.modules | {f"{FIGURES}/chalkdeck.py": stand_in}
     unpacking = [f"\n_unpack({path!r}, {_quoted(source)})\n" for path, source in modules.items()]
-    if luggage.data:
-        unpacking.append(_DATA.format(base64.b64encode(zlib.compress(luggage.data)).decode()))
+    if bundle.data:
+        unpacking.append(_DATA.format(base64.b64encode(zlib.compress(bundle.data)).decode()))
     return "".join([_START, *unpacking]).rstrip()
 
 
