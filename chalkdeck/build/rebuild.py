@@ -4,11 +4,11 @@ from functools import cached_property
 from typing import NamedTuple
 
 from chalkdeck.build.plan import Plan, StaleLesson, stale_lessons
-from chalkdeck.build.withdrawal import shows_what_is_now_private
+from chalkdeck.build.withdrawal import is_taken_back, shows_what_is_now_private
 from chalkdeck.build.workspace import Workspace
 from chalkdeck.compute.memo import Memo
 from chalkdeck.compute.results import Results, Wanted
-from chalkdeck.course.lesson_file import may_release_solutions, read_course, read_lesson_file
+from chalkdeck.course.lesson_file import read_course, read_lesson_file
 from chalkdeck.course.settings import DEFAULTS, Settings
 from chalkdeck.document.context import Context
 from chalkdeck.document.ledger import Ledger
@@ -100,17 +100,12 @@ class Rebuild:
         """None if its settings cannot be read."""
         course, path = self.course_settings, self.workspace.course.lessons[name]
         memo = Memo(self.lasting.last_memo.get(path) or self.cache.get("lesson", path, "memo"))
-        # What is no longer meant to be public goes even if the lesson cannot be built.
-        before = self.sites.public.entries.get(name)
-        was_released = before and before.card and before.card["public_solutions"]
         try:
             file = read_lesson_file(self.snapshot, path, course.settings, dict(course.inputs), memo)
         except CourseError as error:
-            if was_released and not may_release_solutions(self.snapshot, path):
-                self.sites.public.withdraw(name)
             self._fail(name, (*course.problems, *error.problems))
             return None
-        if file.settings.draft or (was_released and file.settings.solutions != "public"):
+        if is_taken_back(self.sites.public.entries.get(name), file.settings):
             self.sites.public.withdraw(name)
         if course.problems:
             self._fail(name, (*course.problems, *file.problems))

@@ -9,12 +9,20 @@ from chalkdeck.compute.memo import Memo
 from chalkdeck.compute.results import Results
 from chalkdeck.course.addresses import MAIN
 from chalkdeck.course.lesson_file import lenient_lesson_file
+from chalkdeck.course.settings import Settings
 from chalkdeck.document.context import Context
 from chalkdeck.document.nodes import Code, Comment, Element, Math, Node, Slide, Text, walk
 from chalkdeck.document.privacy import Audience, for_audience
+from chalkdeck.publish.site import Entry
 from chalkdeck.read.unexpanded import Unexpanded
 
 _LEAST_LETTERS = 4  # Fewer would match by chance.
+
+
+def is_taken_back(published: Entry | None, settings: Settings) -> bool:
+    """Whether the lesson has become a draft, or its released solutions private."""
+    was_released = bool(published and published.card and published.card["public_solutions"])
+    return settings.draft or (was_released and settings.solutions != "public")
 
 
 def shows_what_is_now_private(workspace: Workspace, name: str, results: Results) -> bool:
@@ -22,6 +30,8 @@ def shows_what_is_now_private(workspace: Workspace, name: str, results: Results)
     entry = site.entries.get(name)
     if not entry or not (file := lenient_lesson_file(workspace.snapshot, path)):
         return False
+    if is_taken_back(entry, file.settings):
+        return True
     context = Context(file, workspace.course, results, Memo(None))
     public, private = _public_and_private(context, file.body)
     if not (hidden := private - public):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Hashable
 from contextlib import suppress
+from json import detect_encoding
 from typing import Any, NamedTuple
 
 from chalkdeck.course.folder import CONTENT, lesson_name
@@ -48,7 +49,10 @@ def read_text(snapshot: Snapshot, path: str, inputs: Inputs) -> str:
         raise error_at(Place(path), f"cannot be read: {error.strerror}") from None
     if len(data) > MAX_FILE_BYTES:
         raise error_at(Place(path, 1), "this file is over the limit of 5 MB; split it")
-    text = decode(data, path)
+    return _with_plain_line_breaks(decode(data, path))
+
+
+def _with_plain_line_breaks(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
@@ -95,14 +99,6 @@ def is_draft(front_matter: str) -> bool:
     return settings.draft or any(p.place == settings.places.get("draft") for p in problems)
 
 
-def may_release_solutions(snapshot: Snapshot, path: str) -> bool:
-    """For a lesson whose settings cannot be read."""
-    try:
-        return bool(re.search(r"(?im)^ *solutions\W+public\b", read_text(snapshot, path, {})))
-    except CourseError:
-        return True  # Nothing says that its author has changed their mind.
-
-
 def _holds_settings(text: str, *, is_closed: bool) -> bool:
     """A lesson may also open with a slide rule, so the first line after it decides."""
     lines = [line.strip() for line in text.split("\n")]
@@ -136,7 +132,13 @@ def split_front_matter(text: str, path: str) -> tuple[str, Place, str, Place]:
 def read_lesson_file(
     snapshot: Snapshot, path: str, course: Settings, inputs: Inputs, remember: Remember
 ) -> LessonFile:
-    front, front_start, body, start = split_front_matter(read_text(snapshot, path, inputs), path)
+    return _lesson_file(read_text(snapshot, path, inputs), path, course, inputs, remember)
+
+
+def _lesson_file(
+    text: str, path: str, course: Settings, inputs: Inputs, remember: Remember
+) -> LessonFile:
+    front, front_start, body, start = split_front_matter(text, path)
     try:
         settings, problems = _settings(front, front_start, course, remember)
     except CourseError as error:
@@ -150,16 +152,20 @@ def read_lesson_file(
 
 
 def lenient_lesson_file(snapshot: Snapshot, path: str) -> LessonFile | None:
-    """With the default settings if its own cannot be read. None if it cannot be read at all."""
+    """What can be made of a lesson that cannot be built, to learn what it now keeps private."""
+    try:
+        data = snapshot.read(path, {})[:MAX_FILE_BYTES]
+    except OSError:
+        return None
+    text = _with_plain_line_breaks(data.decode(detect_encoding(data), "replace"))
     with suppress(CourseError):
-        return read_lesson_file(snapshot, path, DEFAULTS, {}, lambda _, read: read())
-    with suppress(CourseError):
-        settings = DEFAULTS
-        if may_release_solutions(snapshot, path):
-            settings = DEFAULTS._replace(solutions="public")
-        text = _ended(read_text(snapshot, path, {}))
-        return LessonFile(path, settings, DEFAULTS, text, Place(path, 1), {}, [], "")
-    return None
+        return _lesson_file(text, path, DEFAULTS, {}, lambda _, read: read())
+    is_released = re.search(r"(?im)^ *solutions\W+public\b", text)
+    settings = DEFAULTS._replace(
+        solutions="public" if is_released else "private",
+        draft=bool(re.search(_LOOKS_LIKE_A_DRAFT, text.lstrip().partition("\n\n")[0])),
+    )
+    return LessonFile(path, settings, DEFAULTS, _ended(text), Place(path, 1), {}, [], "")
 
 
 def read_included(
