@@ -13,6 +13,8 @@ import psutil
 from bs4 import BeautifulSoup
 from PIL import Image
 
+from chalkdeck.cli import main
+
 REPOSITORY = Path(__file__).resolve().parent.parent
 COMMAND = [sys.executable, "-m", "chalkdeck"]
 # As authors have it: with bytecode, which can be stale, and with the system's own encoding.
@@ -139,3 +141,8 @@ class Course:
 
     def url(self, name="a", site="slides"):
         return (self.root / site / name / "index.html").as_uri()
+
+    def build_in_process(self, capsys):
+        """Far quicker than `build`, for lessons that use no script. Returns what it printed."""
+        main(["build", str(self.root)])
+        return "".join(capsys.readouterr())

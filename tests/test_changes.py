@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.course import cell
 from tests.serving import serving
 
 SCRIPT = """
@@ -101,3 +102,10 @@ def test_the_preview_tells_a_numbers_source_and_flags_an_overfull_slide(course, 
     flag.get_by_text("this slide is overfull").wait_for()
     course.lesson(LESSON)
     flag.wait_for(state="hidden")
+
+
+def test_releasing_solutions_moves_no_number(course):
+    text = cell("x = 1\nx") + f"::: solution\n{cell('x + 1')}:::\n" + cell("x + 2")
+    course.lesson(f"---\nkind: lab\n---\n{text}").build()
+    output = course.edit("content/a.md", "kind: lab", "kind: lab\nsolutions: public").build()
+    assert "ran the cells" in output and indented(output) == []

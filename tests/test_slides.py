@@ -1,5 +1,8 @@
 """Splitting, settings, includes and the index."""
 
+from unicodedata import normalize
+from urllib.parse import unquote
+
 import pytest
 from bs4 import BeautifulSoup
 
@@ -105,3 +108,10 @@ def test_the_index_lists_lessons_in_order(course):
     links = [a["href"].removesuffix("/index.html") for a in index.select(".lessons h2 a")]
     assert links == ["z", "labs/one", "week2", "week10"]
     assert 'href="../labs/one/index.html#/top"' in course.html("z")
+
+
+@pytest.mark.parametrize(("typed", "on_disk"), [("NFC", "NFD"), ("NFD", "NFC")])
+def test_accents_match_however_they_are_stored(course, typed, on_disk):
+    name = normalize(on_disk, "regressão")
+    course.lesson("## B", name).lesson(normalize(typed, "[b](Regressão.md)")).build()
+    assert (course.root / "slides/a" / unquote(course.slides()[0].a["href"])).is_file()

@@ -11,7 +11,7 @@ from chalkdeck.course.addresses import MAIN
 from chalkdeck.course.lesson_file import lenient_lesson_file
 from chalkdeck.course.settings import Settings
 from chalkdeck.document.context import Context
-from chalkdeck.document.nodes import Code, Comment, Element, Math, Node, Slide, Text, walk
+from chalkdeck.document.nodes import Code, Comment, Element, Math, Node, Slide, Text, find, walk
 from chalkdeck.document.privacy import Audience, for_audience
 from chalkdeck.publish.site import Entry
 from chalkdeck.read.unexpanded import Unexpanded
@@ -49,6 +49,8 @@ def _public_and_private(context: Context, text: str) -> tuple[set[str], set[str]
         shown = for_audience(slide, Audience.STUDENTS, context.public_solutions)
         public.update(_pieces(shown) if shown else ())
         everything.update(_pieces(slide))
+        for comment in find(slide, Comment):  # It may hold what was a slide's Markdown.
+            everything.update(_pieces(Unexpanded(context, f"{comment.text}\n", slide.place).tree()))
     return public, everything
 
 
@@ -65,7 +67,7 @@ def _slides(context: Context, text: str) -> Iterator[Slide]:
 def _pieces(root: Node) -> Iterator[str]:
     for part in walk(root):
         match part:
-            case Text(text) | Comment(text) | Math(text) | Code(text):
+            case Text(text) | Math(text) | Code(text):
                 lines = (line.strip() for line in text.split("\n"))
                 yield from (line for line in lines if len(line) >= _LEAST_LETTERS or line.isalnum())
             case Element(_, attributes) if address := attributes.get("src"):

@@ -46,9 +46,11 @@ def _as_figure(part: Node) -> Node:
     figure = Figure("figure", {"class": "figure"}, children=part.children, place=part.place)
     if len(images) == 1 and isinstance(image := images[0], Image) and "fragment" in image.classes:
         # So that its caption waits too.
-        steps = [name for name in image.classes if name != "decorative"]
-        image.attributes["class"] = " ".join(name for name in image.classes if name not in steps)
-        figure.attributes["class"] = " ".join(["figure", *steps])
+        figure.attributes["class"] = " ".join(["figure", *image.classes])
+        if "decorative" not in image.classes:
+            del image.attributes["class"]
+        else:
+            image.attributes["class"] = "decorative"
         if order := image.attributes.pop("data-fragment-index", None):
             figure.attributes["data-fragment-index"] = order
     return figure

@@ -39,7 +39,7 @@ def cut(text: str, start: Place, *, by_headings: bool) -> list[Section]:
             if starts and not depth and found.start() > done:
                 sections.append(Section(text[done : found.start()], start))
                 done, start = found.start(), start.down(sections[-1].text.count("\n"))
-            has_title = bool(found["heading"])
+            has_title = not found["rule"] and (has_title or not depth)
     return [*sections, Section(text[done:], start)]
 
 

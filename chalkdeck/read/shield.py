@@ -31,7 +31,7 @@ _SPECIAL = re.compile(
 # Such a line is never taken for indented code, so that indented notes stay private.
 _MAY_BE_PRIVATE = (
     r"(?i):::|<!-?[-–—]|<aside|\{#\s|data-notes|\[!(?:notes|solution)\]"
-    r"|class\s*=[^<>]{0,200}?\b(?:notes|solution)"
+    r"|(?:class\s*=[^<>]{0,200}?\b|\{[^{}]{0,200}?(?<!\w)\.)(?:notes|solution)"
 )
 _STEPS = re.compile(r"""\b(?:lines|code-line-numbers)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s}]*))""")
 _END_RAW = re.compile(r"\{%-?\s*endraw\s*-?%\}")

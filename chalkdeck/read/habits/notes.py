@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from chalkdeck.course.foreign import ANY_NOTES_MARKER
-from chalkdeck.document.nodes import Node
+from chalkdeck.document.nodes import Node, Text
 from chalkdeck.document.privacy import public_nodes
-from chalkdeck.problems import Problem
+from chalkdeck.problems import Place, Problem
 from chalkdeck.read.marks import ORIGIN, Line
 
 
@@ -20,9 +20,15 @@ def doubtful_markers(lines: list[Line], root: Node) -> Iterator[Problem]:
     """In any other file, such a line may as well be meant for the slide."""
     for text, place in lines:
         is_marker = len(text := text.strip()) < 7 and re.fullmatch(ANY_NOTES_MARKER, text)
-        if is_marker and any(part.place == place for part in public_nodes(root, True)):
+        if is_marker and place in _public_lines(root):
             yield Problem(
                 place,
                 f'"{text}" starts speaker notes in other tools. If it does here, put them in '
                 f'"::: notes"; to show it on the slide, write "**{text}**"',
             )
+
+
+def _public_lines(root: Node) -> Iterator[Place]:
+    for part in public_nodes(root, public_solutions=True):
+        if isinstance(part, Text):
+            yield from map(part.place.down, range(part.text.count("\n") + 1))

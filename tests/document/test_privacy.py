@@ -120,3 +120,50 @@ def test_a_phones_photo_is_published_upright_smaller_and_without_its_place(cours
     sizes = {f.name[13:]: Image.open(f).size for f in course.root.glob("slides/assets/media/*")}
     assert sizes == {"shown.jpg": (1920, 2560), "linked.jpg": (200, 3000), "p.png": (6, 8)}
     assert course.mentions("SECRET") == []
+
+
+@pytest.mark.parametrize(
+    "heading", ['## SECRET {data-visibility="hidden"}', "# SECRET {visibility=hidden}"]
+)
+def test_a_hidden_slide_is_only_in_presenter(course, heading):
+    course.lesson(f"{heading}\nSECRET\n\n[^n]: cited\n\n# Stage\n::: roadmap\n:::\nx[^n]").build()
+    assert course.mentions("SECRET") == [] and "cited" in course.html()
+    assert "presenter/a/page.html" in course.mentions("SECRET", "presenter")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "---\nrevealOptions: {}\n---\n## A\nNotes:\nSECRET\n## SECRET\n\n---\n## B\nNote: SECRET",
+        '## A\n<!-- .slide: class="x" -->\nnotes:\nSECRET\n\n---\n## B\n\nNote:\n\nSECRET',
+        "## A\n???\nSECRET\n\n# SECRET\n---\n## B\n.center[b]\n???\n- SECRET",
+    ],
+)
+def test_notes_of_reveal_md_and_remark(course, text):
+    course.lesson(text).build()
+    assert course.mentions("SECRET") == []
+    assert ["SECRET" in slide.aside.text for slide in course.slides(site="presenter")] == [True] * 2
+
+
+def test_what_only_a_solution_shows_from_templates_and_comments_in_files(course):
+    course.write("templates/answer.png", png() + b"SECRET").write(
+        "templates/crest.png", png("blue")
+    )
+    course.write("templates/blocks/crested.html", '<img alt="" src="../assets/crest.png">')
+    course.write("content/p.svg", "<svg><!-- SECRET --></svg>")
+    course.write("content/demo.html", "<!-- SECRET --><script>a = '<!-- kept -->'</script>")
+    text = "![](p.svg) [demo](demo.html)\n::: crested\n:::\n::: solution\n![](/templates/answer.png)\n:::"
+    course.lesson(text).build()
+    assert course.mentions("SECRET") == [] and course.mentions("SECRET", "presenter")
+    assert course.mentions("<!-- kept -->") and "slides/assets/crest.png" in course.files()
+
+
+def test_a_link_on_the_projector_shows_no_notes(course, page):
+    course.lesson("[the lab](b.md)")
+    course.lesson("---\nkind: lab\n---\nTask\n::: notes\nSECRET\n:::", "b").build()
+    page.goto(course.url(site="presenter"))
+    page.click("text=the lab")
+    page.get_by_text("Task").wait_for()
+    assert "SECRET" not in page.inner_text("body")
+    page.click("summary:text('Notes')")
+    assert "SECRET" in page.inner_text("body")
