@@ -152,7 +152,8 @@ def test_what_only_a_solution_shows_from_templates_and_comments_in_files(course)
     course.write("templates/blocks/crested.html", '<img alt="" src="../assets/crest.png">')
     course.write("content/p.svg", "<svg><!-- SECRET --></svg>")
     course.write("content/demo.html", "<!-- SECRET --><script>a = '<!-- kept -->'</script>")
-    text = "![](p.svg) [demo](demo.html)\n::: crested\n:::\n::: solution\n![](/templates/answer.png)\n:::"
+    text = "![](p.svg) [demo](demo.html)\n::: crested\n:::\n"
+    text += "::: solution\n![](/templates/answer.png)\n:::"
     course.lesson(text).build()
     assert course.mentions("SECRET") == [] and course.mentions("SECRET", "presenter")
     assert course.mentions("<!-- kept -->") and "slides/assets/crest.png" in course.files()
