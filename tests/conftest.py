@@ -8,6 +8,10 @@ from tests.chromium import launch
 from tests.course import REPOSITORY, Course
 
 
+def pytest_addoption(parser):
+    parser.addoption("--other-browser", choices=["firefox", "webkit"], default="firefox")
+
+
 @pytest.fixture
 def course(tmp_path):
     return Course(tmp_path / "my course")

@@ -1,4 +1,4 @@
-"""Opening decks and working their controls in Chromium."""
+"""Opening decks and working their controls in a browser."""
 
 # The scale of the current slide's body, and what reaches outside the room that it has.
 LAYOUT = """() => {
@@ -12,6 +12,14 @@ LAYOUT = """() => {
   });
   const scale = Number(slide.querySelector(".body").style.getPropertyValue("--fit") || 1);
   return { id: slide.id, scale, outside: outside.map((part) => part.textContent.slice(0, 40)) };
+}"""
+
+# Resolves once the fonts that were asked for are in, and the slide has been fitted to them.
+FONTS_ARE_IN = """async () => {
+  const pause = () => new Promise((go) => setTimeout(go, 40));
+  if (document.fonts.status === "loaded") return;
+  while (document.fonts.status !== "loaded") await pause();
+  await pause();
 }"""
 
 

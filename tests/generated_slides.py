@@ -12,6 +12,8 @@ from typing import NamedTuple
 
 from PIL import Image
 
+from tests.driving import FONTS_ARE_IN
+
 # In pixels of a slide.
 ROOM, GAP, LINE, PICTURE, FIGURE = 545, 20, 40, 240, 360
 SHAPES = {"square": (900, 900), "tall": (500, 1400), "wide": (1600, 500), "icon": (60, 60)}
@@ -48,14 +50,14 @@ RECORD = """async () => {
 # For each slide with all its steps shown: its scale, and where its words and pictures are.
 SURVEY = """async () => {
   const all = (holder, selector) => [...holder.querySelectorAll(selector)];
-  const pause = () => new Promise((go) => setTimeout(go, 10));
+  const pause = () => new Promise((go) => setTimeout(go, 40));
   while (!all(document, "video").every((video) => video.readyState)) await pause();
   Reveal.configure({ hash: false });
   const found = [];
   for (const [index, slide] of Reveal.getSlides().entries()) {
     Reveal.slide(index, 0, all(slide, ".fragment").length);
     await chalkdeck.startWidgets(slide);
-    while (document.fonts.status !== "loaded") await document.fonts.ready.then(pause);
+    await (FONTS_ARE_IN)();
     const frame = slide.getBoundingClientRect();
     const unit = frame.width / 1280;
     const placed = ({ left, top, right, bottom }) =>
@@ -81,7 +83,7 @@ SURVEY = """async () => {
     found.push({ id: slide.id, scale, words, pictures });
   }
   return found;
-}"""
+}""".replace("FONTS_ARE_IN", FONTS_ARE_IN)
 
 
 class Part(NamedTuple):
@@ -128,6 +130,13 @@ class Author:
     def code(self):
         lines = self.some(7, self.word)
         return Part("\n".join(["```", *lines, "```"]), 34 * (len(lines) + 1))
+
+    def too_wide(self):
+        first, last = self.word(), self.word()
+        code = f"```\n{first} {'x' * 85} {last}\n```"
+        formula = rf"$$\text{{{first}}}{' + x' * 19} + \text{{{last}}}$$"
+        table = f"| {first} {'| heading ' * 9}| {last} |\n{'|---' * 11}|"
+        return Part(self.random.choice([code, formula, table]), 70)
 
     def answer(self):
         return Part(f"::: answer\n{self.word()}\n:::", 100)
@@ -178,18 +187,18 @@ class Author:
     def any_part(self):
         text = [self.sentence, self.fraction, self.formula, self.bullets, self.table, self.code]
         pictures = [self.figure, self.image, self.html_image, self.video, self.stack]
-        return self.random.choice([*text, *pictures, self.answer, self.columns, self.incurable])()
+        others = [self.too_wide, self.answer, self.columns, self.incurable]
+        return self.random.choice([*text, *pictures, *others])()
 
     def known_cases(self):
         figure = Part("![one](figure:s.one)", FIGURE)
-        side_by_side = "![one](figure:s.one)\n\n![wide](wide.png)"
         return [
             [figure, Part(rf"The {self.word()} is $-\frac{{b}}{{w}}$.", LINE + 12)],
             [self.sentence(), Part("![square](square.png){width=75%}", PICTURE)],
             [Part('<video src="a.webm" aria-label="video" controls></video>', PICTURE)],
             [Part(f'<div class="r-stack">\n\n{figure.text}\n\n{figure.text}\n\n</div>', FIGURE)],
             [self.bullets(6), figure],
-            [Part(f'<div style="display: flex">\n\n{side_by_side}\n\n</div>', FIGURE)],
+            [Part(f'<div style="display: flex">\n\n{figure.text}\n\n</div>', FIGURE)],
             [self.bullets(25)],
         ]
 

@@ -20,8 +20,8 @@
   }
 
   function narrowed(slide, fit) {
-    return all(slide, "[style*=zoom]").filter((part) => part.style.zoom).flatMap((part) => {
-      const size = fontSize(part) * part.style.zoom * fit;
+    return all(slide, ".narrowed").flatMap((part) => {
+      const size = fontSize(part) * fit;
       return size < LEAST_TEXT ? `${named(part)} is too wide: its text shrinks to ${Math.floor(size)} px` : [];
     });
   }
@@ -29,7 +29,7 @@
   // Small print, such as a footnote, is the first to be lost when a slide shrinks.
   function shrunkText(inked, fit) {
     const isLost = ({ part }) =>
-      part.matches(".body :not(svg, img, video, iframe, canvas, sub, sup, .widget *)") &&
+      part.matches(".body :not(svg, img, video, iframe, canvas, sub, sup, .widget *, .narrowed, .narrowed *)") &&
       fontSize(part) >= LEAST_SMALL_PRINT &&
       fontSize(part) * fit < LEAST_SMALL_PRINT;
     const { part } = (fit < 1 && inked.find(isLost)) || {};

@@ -1,6 +1,7 @@
 /* Starts reveal.js, numbers the slides, has each one fitted, and follows the steps. */
 (() => {
   let fitted = new WeakSet();
+  let fontWatch;
   let isPaged = false; // Until then, and until the fonts are in, fitting for print is wasted.
 
   function fit(slide) {
@@ -49,6 +50,7 @@
     if (Reveal.isPrintView() && (!isPaged || document.fonts.status !== "loaded")) return;
     const many = Reveal.isOverview() || Reveal.isPrintView() || Reveal.isScrollView();
     (many ? Reveal.getSlides() : [current]).filter(Boolean).forEach(fit);
+    if (document.fonts.status !== "loaded") refitWhenFontsArrive();
     if (!current) return;
     window.chalkdeck.startWidgets(...(many ? Reveal.getSlides() : [current, current.nextElementSibling]));
     stepCode(current);
@@ -72,7 +74,14 @@
     refit();
   }
 
+  // WebKit raises no event for them, and its `fonts.ready` may be one that has already resolved.
+  function refitWhenFontsArrive() {
+    clearInterval(fontWatch);
+    fontWatch = setInterval(() => document.fonts.status === "loaded" && refit(), 20);
+  }
+
   function refit() {
+    clearInterval(fontWatch);
     fitted = new WeakSet();
     if (Reveal.isReady()) update();
   }

@@ -26,7 +26,7 @@
 
   const partsInFlow = (body) =>
     [...body.children].filter((part) => part.offsetParent && getComputedStyle(part).position !== "absolute");
-  const bottomOf = (parts) => Math.max(0, ...parts.map((part) => (part.offsetTop + part.offsetHeight) * (part.style.zoom || 1)));
+  const bottomOf = (parts) => Math.max(0, ...parts.map((part) => part.offsetTop + part.offsetHeight));
 
   // A test for each way to overflow. They are apart so that one with no cure does not hide another.
   function overflows(body) {
@@ -40,14 +40,19 @@
   const anyOf = (tests) => tests.some((test) => test());
 
   // One long line of code should not make the prose around it tiny.
-  function narrowWideParts(body) {
-    const parts = all(body, "pre, table, .katex-display > .katex");
-    for (const part of parts) part.style.removeProperty("zoom");
-    for (const part of parts) {
-      const { paddingLeft, paddingRight } = getComputedStyle(part.parentNode);
-      const room = part.parentNode.clientWidth - parseFloat(paddingLeft) - parseFloat(paddingRight);
-      if (room > 0 && part.offsetWidth > room + 1) part.style.zoom = (0.98 * room) / part.offsetWidth;
+  // By the size of its type, since browsers disagree on how to measure what has a `zoom`.
+  function narrow(part) {
+    const { paddingLeft, paddingRight } = getComputedStyle(part.parentNode);
+    const room = part.parentNode.clientWidth - parseFloat(paddingLeft) - parseFloat(paddingRight);
+    const isTooWide = () => room > 0 && part.offsetWidth > room + 1;
+    // Borders keep their width and letters are rounded to pixels, so one try can fall short.
+    for (let tries = 0; tries < 4 && isTooWide(); tries++) {
+      const size = (parseFloat(getComputedStyle(part).fontSize) * 0.98 * room) / part.offsetWidth;
+      part.style.setProperty("--narrowed", `${size}px`);
+      part.classList.add("narrowed");
     }
+    // Then its type is not what makes it wide.
+    if (isTooWide()) part.classList.remove("narrowed");
   }
 
   function lowestHeight(picture) {
@@ -89,8 +94,8 @@
 
   window.chalkdeck.fit = (body) => {
     for (const property of ["--fit", "--air"]) body.style.removeProperty(property);
-    for (const picture of all(body, ".lowered")) picture.classList.remove("lowered");
-    narrowWideParts(body);
+    for (const part of all(body, ".lowered, .narrowed")) part.classList.remove("lowered", "narrowed");
+    all(body, "pre, table, .katex-display > .katex").forEach(narrow);
     const { tall, wide } = overflows(body);
     if (!anyOf([...tall, ...wide])) return spread(body);
     if (anyOf(tall)) lowerPictures(body, tall);
