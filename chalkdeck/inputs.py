@@ -303,13 +303,17 @@ def _describe_change(fact: Fact, before: str, now: str) -> str:
     return f"{aspect.get(kind, '')}{what} changed"
 
 
+def package_folders() -> list[str]:
+    return sorted({path for path in sys.path if path.endswith(("site-packages", "dist-packages"))})
+
+
 def _packages_digest() -> str:
     """Goes by when each package was installed, as one can change and keep its version.
 
     A package's own folder would not do: its time changes when Python saves bytecode there.
     """
     described = []
-    for folder in sorted({path for path in sys.path if path.endswith("-packages")}):
+    for folder in package_folders():
         with suppress(OSError):
             for name in sorted(os.listdir(folder)):
                 if name.endswith(("-info", ".py", ".pth")):

@@ -27,6 +27,8 @@ def frame():
 @functools.lru_cache(5)
 def warm():
     return []
+class Model: pass
+model = Model()
 warm(), decimal.getcontext()
 
 def show(fig):

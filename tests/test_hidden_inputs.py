@@ -13,7 +13,7 @@ import pytest
 
 from chalkdeck.compute.cache import Cache
 from chalkdeck.compute.results import _entry_name
-from chalkdeck.inputs import Snapshot, installation
+from chalkdeck.inputs import ENGINE, Snapshot, installation
 from chalkdeck.script.jobs import Drawing
 from chalkdeck.script.recording import Recorder
 from chalkdeck.script.system_files import SystemFiles
@@ -141,7 +141,8 @@ def test_a_package_installed_again_at_the_same_version(course, tmp_path):
         options = ["--quiet", "--no-index", "--upgrade", "--target", packages]
         subprocess.run([sys.executable, "-m", "pip", "install", *options, wheel], check=True)
 
-    course.environment["PYTHONPATH"] = str(packages := tmp_path / "site-packages")
+    packages = tmp_path / "site-packages"
+    course.environment["PYTHONPATH"] = os.pathsep.join([str(packages), str(ENGINE.parent)])
     one_script_each(course, ["from mine import RATE as x"])
     for rate in ("1", "20"):
         install(rate)

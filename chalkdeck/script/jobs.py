@@ -26,13 +26,14 @@ class Drawing(NamedTuple):
     png: bool = False  # For a notebook. A simulator is then a still.
 
 
-# For the page; on only what the notebook carries; and as for the page, to see what repeats.
+# Why cells are run: "" for the page; "as a notebook" on only what the notebook carries; and
+# "again" as for the page, to see which results repeat.
 Purpose = Literal["", "as a notebook", "again"]
 
 
 class Cell(NamedTuple):
     source: str
-    place: Place  # Of the line above it.
+    place: Place  # The line above its first.
 
 
 class Session(NamedTuple):
@@ -44,7 +45,7 @@ class Session(NamedTuple):
 
     @property
     def digest(self) -> str:
-        """Without the places, so that a prose edit runs nothing."""
+        """It leaves out where the cells are, so that a prose edit runs nothing."""
         return digest(ascii([self.decimal, *(cell.source for cell in self.cells)]).encode())
 
 
@@ -56,16 +57,16 @@ class Output(NamedTuple):
 class NotebookBundle(NamedTuple):
     """What a notebook carries."""
 
-    modules: dict[str, str]  # By path.
+    modules: dict[str, str]  # The source of each, by its path.
     unsolved_modules: dict[str, str]  # The same, for students who have yet to write the solutions.
-    data: bytes
+    data: bytes  # A pickle of what `load` gave, and of the files. Empty if there are none.
     carried: tuple[str, ...]  # For the author, a line for each file: "content/a.txt: its name".
 
 
 class CellResults(NamedTuple):
-    """What came of a session."""
+    """The result of running a lesson's cells."""
 
-    outputs: list[list[Output]]  # By cell.
+    outputs: list[list[Output]]  # A list for each cell.
     values: dict[str, str]  # A digest of each value in the course's modules, as `module.name`.
     bundle: NotebookBundle | None
 

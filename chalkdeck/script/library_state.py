@@ -23,7 +23,7 @@ WATCHED = {
 # What they fill in by themselves as they work. A name that is missing here only costs time.
 _BOOKKEEPING = re.compile(
     r"__\w+__|.*cache.*|_unit_\w+|_parser|figs|_(shared|twinned)_axes"
-    r"|_?backends?|_backend_mod|_REPL_DISPLAYHOOK"
+    r"|\w*backends?|_backend_mod|_REPL_DISPLAYHOOK"
 )
 _OPAQUE = (str, int, float, FunctionType, property, ModuleType, logging.Logger)
 _MAPPINGS = (dict, MappingProxyType)

@@ -10,7 +10,7 @@ from pathlib import Path
 from types import CodeType, FrameType
 from typing import Any, Literal
 
-from chalkdeck.inputs import ENGINE, FILE, Fact, Inputs, Kind, Snapshot
+from chalkdeck.inputs import ENGINE, FILE, Fact, Inputs, Kind, Snapshot, package_folders
 from chalkdeck.script.hints import Hints, names_the_date
 from chalkdeck.script.system_files import SystemFiles
 from chalkdeck.script.unseen import UnseenReads
@@ -21,7 +21,8 @@ _LIBRARIES = tuple(
     for folder in (
         str(ENGINE),
         sysconfig.get_path("stdlib"),
-        *(path for path in sys.path if path.endswith(("-packages", "DLLs", "lib-dynload"))),
+        *package_folders(),
+        *(path for path in sys.path if path.endswith(("DLLs", "lib-dynload"))),
     )
     for spelling in (os.path.abspath, os.path.realpath)
 )

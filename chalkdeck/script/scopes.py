@@ -9,7 +9,7 @@ _Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 
 
 def global_uses(node: ast.AST, local: frozenset[str] = frozenset()) -> Iterator[ast.Name]:
-    """Without the variables of its functions, which may share a name with one at the top."""
+    """The top-level names that it mentions. A local variable of the same name does not count."""
     if isinstance(node, ast.Name) and node.id not in local:
         yield node
     for child in ast.iter_child_nodes(node):

@@ -35,6 +35,7 @@ class StartingState:
         self._generators = Generators.now()
         # Another library may keep its state anywhere, as torch keeps its generator in native code.
         if libraries <= {"chalkdeck", "PIL", *WATCHED, *sys.stdlib_module_names}:
+            _course_digest(course_modules, [])  # The first pickling adds __slotnames__ to classes.
             self._digest = _course_digest(course_modules, self._empty_caches)
             self._libraries = LibraryState()
 

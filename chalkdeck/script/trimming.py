@@ -121,7 +121,7 @@ def _is_main_block(statement: ast.stmt) -> bool:
 
 
 def trim_modules(cells: list[ast.stmt], edit: Callable[[str], str] = str) -> dict[str, Trimmed]:
-    """By path, for the modules at the top of figures/. A package's are carried whole.
+    """Trims each module in figures/ that the cells reach, by path. Packages are not trimmed.
 
     `edit` changes each one's source first.
     """
@@ -146,7 +146,7 @@ def trim_modules(cells: list[ast.stmt], edit: Callable[[str], str] = str) -> dic
 
 
 def _asked_of_modules(statements: list[ast.stmt], wanted: set[str]) -> dict[str, set[str]]:
-    """`wanted` is what an `import *` among them may have to supply."""
+    """The names that these statements take from each module. `import *` may give all `wanted`."""
     nodes = [node for statement in statements for node in ast.walk(statement)]
     asked: dict[str, set[str]] = {}
     modules: dict[str, str] = {}  # By the name that each goes by.
