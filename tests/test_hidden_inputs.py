@@ -163,13 +163,13 @@ def test_a_folder_that_is_written_to_is_not_listed_for_each_file(tmp_path, monke
 
 
 def test_a_course_named_otherwise_than_the_system_spells_it(course, tmp_path):
-    """A link stands in for the wrong letter case, which Linux does not allow."""
+    """A link that is left unresolved stands in for the wrong letter case, which Linux refuses."""
     course.script("x = open('d').read()").write("d", "1").lesson("{{ s.x }}")
     (other := tmp_path / "other name").symlink_to(course.root, target_is_directory=True)
     program = (
-        "import pathlib, sys; from chalkdeck.builder import Builder\n"
-        "report = Builder(pathlib.Path(sys.argv[1])).build_until_settled()\n"
-        "report.list_problems(); sys.exit(report.failed)"
+        "import pathlib, sys; from chalkdeck import cli, inputs\n"
+        "pathlib.Path.resolve = pathlib.Path.absolute\n"
+        "sys.exit(cli.main(['build', sys.argv[1]]))"
     )
     subprocess.run([sys.executable, "-c", program, other], check=True)
     assert shown(course) == ["1"]
