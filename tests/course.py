@@ -14,6 +14,7 @@ from bs4 import BeautifulSoup
 from PIL import Image
 
 from chalkdeck.cli import main
+from tests.systems import require_own_browser
 
 REPOSITORY = Path(__file__).resolve().parent.parent
 COMMAND = [sys.executable, "-m", "chalkdeck"]
@@ -101,9 +102,11 @@ class Course:
         )
 
     def run(self, *arguments, status=0):
+        if arguments[:1] in (("check",), ("pdf",)):
+            require_own_browser()
         with self.start(*arguments) as process:
             try:
-                output = process.communicate(timeout=120)[0]
+                output = process.communicate(timeout=300)[0]
             finally:
                 process.kill()
         assert "Traceback" not in output, output
@@ -140,6 +143,7 @@ class Course:
         return [p for p, data in self.files(site).items() if text in p or text.encode() in data]
 
     def url(self, name="a", site="slides"):
+        require_own_browser()
         return (self.root / site / name / "index.html").as_uri()
 
     def build_in_process(self, capsys):

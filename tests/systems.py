@@ -9,7 +9,11 @@ from pathlib import Path
 
 import pytest
 
+from tests.chromium import SHARED
+
 WINDOWS = sys.platform == "win32"
+# On Windows, ctypes would catch a bad address in a call.
+SEGFAULT = "import ctypes; ctypes.c_int.from_address(8).value"
 KILLED = 9 if WINDOWS else -9  # The status after os.kill(pid, 9).
 # Popen's options for a program that has a terminal to itself.
 OWN_TERMINAL = {"creationflags": subprocess.CREATE_NO_WINDOW} if WINDOWS else {"process_group": 0}
@@ -43,6 +47,11 @@ def _can_link():
 needs_symlinks = pytest.mark.skipif(
     WINDOWS and not _can_link(), reason="Wine, and Windows outside Developer Mode, make no symlinks"
 )
+
+
+def require_own_browser():
+    if SHARED in os.environ:
+        pytest.skip("not under Wine: its browser is Linux's, which cannot open Windows' paths")
 
 
 def press_ctrl_c(process):

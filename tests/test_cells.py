@@ -5,6 +5,7 @@ import re
 import pytest
 
 from tests.course import cell, rows, words
+from tests.systems import SEGFAULT
 
 
 def outputs(course, site="slides"):
@@ -61,7 +62,7 @@ def test_cells_run_again_only_when_they_or_their_inputs_change(course):
             'a.md:7: a cell has no option "evl"; did you mean "eval"?',
         ),
         ("#| echo: fenced", "a.md:6: echo should be true or false"),
-        ("\nimport ctypes; ctypes.string_at(0)", "a.md:7: this script crashed Python"),
+        (f"\n{SEGFAULT}", "a.md:7: this script crashed Python"),
     ],
 )
 def test_errors_are_at_the_lessons_line(course, code, message):

@@ -15,6 +15,7 @@ from tests.serving import serving
 from tests.systems import (
     KILLED,
     OWN_TERMINAL,
+    SEGFAULT,
     WINDOWS,
     needs_symlinks,
     not_on_windows,
@@ -66,7 +67,6 @@ def build_after(course, code, status=1):
 
 CHILD = "import os, subprocess, sys; subprocess.Popen([sys.executable, '-c', 'while 1: pass'])\n"
 FORK = CHILD if WINDOWS else "import os, time; os.fork() or time.sleep(999)\n"
-SEGFAULT = "import ctypes; ctypes.c_int.from_address(8).value"
 WAS_KILLED = "ended Python abruptly" if WINDOWS else "was killed"
 # Each with the line and the start of its message.
 SCRIPTS = {

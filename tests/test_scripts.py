@@ -37,7 +37,7 @@ def test_files_left_open_and_values_that_cannot_be_read(course):
 def test_workers_end_even_if_the_build_is_killed(course):
     course.script("print('started', flush=True)\nwhile True: pass").lesson("{{ s.x }}")
     with course.start("build") as build:
-        assert build.stdout.readline() == "started\n"
+        assert "started\n" in build.stdout  # It reads up to that line.
         family = psutil.Process(build.pid).children(recursive=True)
         build.kill()
     assert family

@@ -45,7 +45,8 @@ class Server:
 
     def __init__(self, builder: Builder, listener: socket.socket) -> None:
         self.builder, self.root, self.report = builder, builder.root, Report()
-        self._loop = asyncio.new_event_loop()
+        # Windows' default loop can print a traceback when a browser drops its connection.
+        self._loop = asyncio.SelectorEventLoop()
         self._pages_to_wake: set[asyncio.Event] = set()
         application = web.Application(middlewares=[_only_this_machine])
         application.router.add_get(SOCKET_ROUTE, self._follow)
