@@ -21,7 +21,6 @@ from chalkdeck.publish.pdfs import ASSETS, INDEX
 from chalkdeck.publish.site import PUBLIC, Entry
 from chalkdeck.publish.sites import Record, listed_in
 from chalkdeck.read.forecast import Forecast, forecast, wanted_by
-from chalkdeck.read.inline_rules import markdown
 from chalkdeck.read.math import Typesetter, katex
 from chalkdeck.read.reader import read_lesson, sections_of
 from chalkdeck.read.sections import Section
@@ -48,7 +47,9 @@ class _Opened(NamedTuple):
 
 def warm_up() -> None:
     """Loads now what the first edit in the preview would otherwise wait for."""
-    markdown()
+    from chalkdeck.read.python_markdown import parse_inline
+
+    parse_inline("*a*", frozenset())
     katex()
     highlight("a = 1", "python")
 

@@ -5,8 +5,7 @@ from typing import Any, NamedTuple
 
 from chalkdeck.course.addresses import MAIN, PAGE, SLIDE_BREAK
 from chalkdeck.inputs import digest
-from chalkdeck.problems import CourseError
-from chalkdeck.publish.site import PRESENTER, PUBLIC, Site
+from chalkdeck.publish.site import PRESENTER, PUBLIC, is_listed
 from chalkdeck.report import Report
 
 # No lesson's name starts with an underscore.
@@ -38,11 +37,7 @@ class Address(NamedTuple):
 
     def file(self, root: Path) -> Path | None:
         """Only what a build wrote is ever served."""
-        try:
-            site = Site(root, self.site)
-        except CourseError:
-            return None
-        return site.folder / self.path if site.owns(self.path) else None
+        return root / self.site / self.path if is_listed(root / self.site, self.path) else None
 
 
 class Page:

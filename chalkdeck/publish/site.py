@@ -156,7 +156,7 @@ class Site:
                 raise error_at(Place(str(obstacle)), message)
 
     def write(self, owner: str, entry: Entry, files: dict[str, bytes]) -> None:
-        """Writes all of the files, or none."""
+        """Writes all of the entry's files, or none. `files` has at least those that are new."""
         self.check_room(entry)
         # Pages go last, so that none refers to a file that is not there yet.
         pages_last = sorted(entry.files.items(), key=lambda item: _is_page(item[0]))
@@ -172,7 +172,7 @@ class Site:
             # Listed before it is written, so that an interrupted build leaves no orphan.
             with naming(self.folder / LIST), open(self.folder / LIST, "ab") as listing:
                 listing.write(b"\n\n" + _line(owner, entry))
-        self._ours.update(files)
+        self._ours.update(entry.files)
         self._written.update(entry.files.items())
         try:
             replace_all({self.folder / path: files[path] for path in due}, self._keep_if_edited)
@@ -239,6 +239,14 @@ class Site:
         with suppress(OSError):  # It stops at the first folder that is not empty.
             for folder in PurePosixPath(path).parents[:-1]:
                 (self.folder / folder).rmdir()
+
+
+def is_listed(folder: Path, path: str) -> bool:
+    """Whether a site's list names this file, which says that a build wrote it."""
+    try:
+        return _is_inside(path) and f"{json.dumps(path)}: ".encode() in (folder / LIST).read_bytes()
+    except OSError:
+        return False
 
 
 def _is_page(path: str) -> bool:

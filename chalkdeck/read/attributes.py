@@ -3,9 +3,10 @@
 import re
 
 from chalkdeck.document.nodes import Attributes
+from chalkdeck.read.marks import END, INLINE
 
 _ONE = r"""([#.])((?:(?<=#)|(?!\d))[^\s{}#.=][^\s{}=]*)|([\w-]+)=("[^"]*"|'[^']*'|[^\s{}"']+)"""
-_LENGTH = r"(\d+(?:\.\d+)?)(%|[a-z]*)"
+_LENGTH = rf"(\d+(?:\.\d+)?|{INLINE}\d+{END})(%|[a-z]*)"  # Its number may be a value's token.
 _KEPT = ("id", "class", "target", "lang", "dir", "fig-alt")
 BRACES = rf"\{{\s*(?P<attributes>(?:(?>{_ONE})\s*)+)\}}"
 

@@ -15,7 +15,7 @@ from chalkdeck.document.nodes import (
     Title,
     is_aside,
 )
-from chalkdeck.problems import Mistake, Place, Problem, error_at
+from chalkdeck.problems import Mistake, Place, error_at
 from chalkdeck.read import paragraphs
 from chalkdeck.read.attributes import split_attributes
 from chalkdeck.read.inline import InlineReader
@@ -46,10 +46,8 @@ _ENDS_HTML = r" {0,3}(?:##?[ \u00a0]|-{3,} *$)|[ >]*> *\[!"
 class BlockReader:
     """Reads one run of lines. The tags of raw HTML at its top level are left for `paired`."""
 
-    def __init__(
-        self, inline: InlineReader, words: dict[str, str], problems: list[Problem]
-    ) -> None:
-        self.inline, self.words, self.problems = inline, words, problems
+    def __init__(self, inline: InlineReader) -> None:
+        self.inline, self.words = inline, inline.context.words
         self.nesting = Nesting(margins=True)
         self.root = Node()
         self.open = [self.root]  # The root, then a node for each open container.
@@ -205,7 +203,7 @@ class BlockReader:
                 parent.children += [*self.inline.html(lines), Text("\n", place=lines[-1].place)]
             elif lines:
                 starts_item = parent in self.list_of and not parent.children
-                parent.children += paragraphs.read(lines, self.inline, self.problems, starts_item)
+                parent.children += paragraphs.read(lines, self.inline, starts_item)
         except Mistake as mistake:
             raise error_at(lines[0].place, str(mistake)) from None
         self.in_html = False

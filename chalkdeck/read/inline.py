@@ -1,11 +1,9 @@
 """The text of a paragraph, a heading or a table cell as nodes, each with its own line."""
 
 import re
-from html import unescape
-from xml.etree import ElementTree
+from collections.abc import Sequence
 
-from markdown import util
-
+from chalkdeck.document.context import Context
 from chalkdeck.document.nodes import (
     Attributes,
     Element,
@@ -17,36 +15,23 @@ from chalkdeck.document.nodes import (
     plain,
 )
 from chalkdeck.problems import Mistake, Place
-from chalkdeck.read.attributes import as_html, read_attributes
-from chalkdeck.read.inline_rules import FOOTNOTE_MARK, GIVEN, inline_parser, markdown
 from chalkdeck.read.marks import END, TOKEN, Line, Tokens
+from chalkdeck.read.parsed import FOOTNOTE_MARK, RAW_HTML, Parsed
 from chalkdeck.read.raw_html import element, paired, read_tags
 
 # Python-Markdown goes over the whole paragraph again for each mark in it.
 MAX_MARKS, MAX_LINKS = 10_000, 500
-_MARKS = (*"\\<[*_~", "  \n", "www.", "://")
-BY_LABEL = "chalkdeck-label:"  # Starts the address of a link whose definition a pass will find.
-_PIECE = re.compile(rf"{TOKEN.pattern}|{util.HTML_PLACEHOLDER % '([0-9]+)'}")
-_ESCAPED = re.compile(rf"{util.STX}([0-9]+){util.ETX}|&#?\w+;")
-
-
-def _unescaped(text: str) -> str:
-    """With the characters that backslashes and entities stand for."""
-    text = text.replace(util.AMP_SUBSTITUTE, "&")
-    return _ESCAPED.sub(lambda code: chr(int(code[1])) if code[1] else unescape(code[0]), text)
+_MARKS = (*"\\<[*_~&", "  \n", "www.", "://")
 
 
 class InlineReader:
-    def __init__(self, tokens: Tokens, labels: frozenset[str], *, keeps_breaks: bool) -> None:
-        """`labels` are those of the lesson's link definitions. Marp keeps every line break."""
-        self.tokens, self.keeps_breaks = tokens, keeps_breaks
-        self._references: dict[str, tuple[str, str | None]] = {
-            label: (BY_LABEL + label, None) for label in labels
-        }
+    def __init__(self, context: Context, tokens: Tokens, labels: frozenset[str]) -> None:
+        """`labels` are those of the lesson's link definitions."""
+        self.context, self.tokens, self.labels = context, tokens, labels
 
     def markdown(self, lines: list[Line]) -> list[Node]:
         text = "\n".join(line.text for line in lines).strip(" \n")
-        if self.keeps_breaks:
+        if self.context.settings.marp:  # It keeps every line break.
             text = re.sub(r"(?<![\\ ]) *\n", "  \n", text)
         marks = sum(map(text.count, _MARKS))
         if marks > MAX_MARKS or text.count("](") > MAX_LINKS:
@@ -54,8 +39,15 @@ class InlineReader:
                 f"a paragraph on this slide is past the limit of {MAX_LINKS} links "
                 f"or {MAX_MARKS:,} Markdown marks and tags; split it"
             )
-        markdown().references, markdown().htmlStash = self._references, util.HtmlStash()
-        return _Converter(self, lines).markdown(text, has_marks=marks > 0)
+        return _Converter(self, lines).nodes(self._parse(text) if marks else [text])
+
+    def _parse(self, text: str) -> list[Parsed | str]:
+        def parse() -> list[Parsed | str]:
+            from chalkdeck.read.python_markdown import parse_inline
+
+            return parse_inline(text, self.labels)
+
+        return self.context.memo(("inline", text, self.labels), parse)
 
     def html(self, lines: list[Line]) -> list[Node]:
         """Its tags are not paired yet, as Markdown may stand between them."""
@@ -63,7 +55,7 @@ class InlineReader:
 
     def as_typed(self, text: str, place: Place) -> list[Node]:
         """Text in which only the tokens have a meaning."""
-        return _Converter(self, [Line(text, place)]).text(text, is_escaped=False)
+        return _Converter(self, [Line(text, place)]).text(text)
 
     def plain(self, text: str, place: Place) -> str:
         return plain(self.as_typed(text, place)) if END in text else text
@@ -79,33 +71,30 @@ class _Converter:
     def place(self) -> Place:
         return self.lines[min(self.index, len(self.lines) - 1)].place
 
-    def markdown(self, text: str, *, has_marks: bool = True) -> list[Node]:
-        root = ElementTree.Element("div")
-        paragraph = ElementTree.SubElement(root, "p")
-        paragraph.text = text
-        if has_marks:
-            inline_parser().run(root)
-        return self.children(paragraph)
-
-    def children(self, parent: ElementTree.Element) -> list[Node]:
-        nodes = self.text(parent.text or "")
-        for child in parent:
-            nodes += [self.element(child), *self.text(child.tail or "")]
+    def nodes(self, parts: Sequence[Parsed | str]) -> list[Node]:
+        nodes: list[Node] = []
+        for part in parts:
+            if isinstance(part, str):
+                nodes += self.text(part)
+            elif part.tag == RAW_HTML:
+                nodes += self.html(str(part.children[0]))
+            elif part.tag == FOOTNOTE_MARK:
+                nodes.append(FootnoteMark(str(part.attributes["label"]), place=self.place))
+            else:
+                nodes.append(self.finished(element(part.tag, dict(part.attributes)), part.children))
+                self.index += part.tag == "br"
         return paired(nodes)
 
-    def text(self, text: str, *, is_escaped: bool = True) -> list[Node]:
+    def text(self, text: str) -> list[Node]:
         nodes: list[Node] = []
         done = 0
-        for piece in [*_PIECE.finditer(text), None]:
-            if words := text[done : piece.start() if piece else None]:
-                nodes.append(Text(_unescaped(words) if is_escaped else words, place=self.place))
+        for token in [*TOKEN.finditer(text), None]:
+            if words := text[done : token.start() if token else None]:
+                nodes.append(Text(words, place=self.place))
                 self.index += words.count("\n")
-            if piece and piece[3]:
-                nodes += self.html(str(markdown().htmlStash.rawHtmlBlocks[int(piece[3])]))
-            elif piece:
-                found = self.reader.tokens.node(piece, self.place)
+            if token:
+                found, done = self.reader.tokens.node(token, self.place), token.end()
                 nodes += found.children if type(found) is Node else [found]
-            done = piece.end() if piece else 0
         return nodes
 
     def html(self, html: str) -> list[Node]:
@@ -114,38 +103,25 @@ class _Converter:
         for found in read_tags(html):
             self.index = first + found.place.line
             if isinstance(found, Element):
-                nodes.append(self.finished(found))
-                found.attributes = self.plain_attributes(found.attributes)
+                nodes.append(self.finished(found, []))
             elif isinstance(found, Text):
-                nodes += self.text(found.text, is_escaped=False)
+                nodes += self.text(found.text)
         self.index = first + html.count("\n")
         return nodes
 
-    def element(self, given: ElementTree.Element) -> Node:
-        if given.tag == FOOTNOTE_MARK:
-            return FootnoteMark(given.attrib["label"], place=self.place)
-        typed = {name: _unescaped(value) for name, value in given.items()}
-        in_braces = as_html(read_attributes(self.reader.plain(typed.pop(GIVEN, ""), self.place)))
-        made = self.finished(element(given.tag, typed | in_braces))
-        if isinstance(made, Image) and not in_braces.get("fig-alt"):
-            description = self.markdown(given.get("alt", ""))
-            made.children = [*(c for c in made.children if isinstance(c, Title)), *description]
-        else:
-            made.children += self.children(given)
-        made.attributes = self.plain_attributes(made.attributes)
-        self.index += given.tag == "br"
-        return made
-
-    def finished(self, made: Element) -> Element:
+    def finished(self, made: Element, content: list[Parsed | str]) -> Element:
         """An image's caption and description become its children, as they may hold math."""
-        made.place = self.place
+        place, given = self.place, made.attributes
+        made.place, made.children = place, self.nodes(content)
         if isinstance(made, Image):
-            description = made.attributes.pop("alt", None)
-            description = made.attributes.pop("fig-alt", None) or description
-            if caption := made.attributes.pop("title", None):
-                words = self.reader.as_typed(caption, self.place)
-                made.children.append(Title(children=words, place=self.place))
-            made.children += self.reader.as_typed(description or "", self.place)
+            typed = given.pop("alt", None)
+            if description := given.pop("fig-alt", None) or (not content and typed):
+                made.children = self.reader.as_typed(description, place)
+            if caption := given.pop("title", None):
+                made.children.insert(
+                    0, Title(children=self.reader.as_typed(caption, place), place=place)
+                )
+        made.attributes = self.plain_attributes(given)
         return made
 
     def plain_attributes(self, attributes: Attributes) -> Attributes:

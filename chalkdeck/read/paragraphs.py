@@ -1,15 +1,12 @@
 """What a run of lines with no blank one holds: link definitions, a paragraph, a table."""
 
 import re
-from xml.etree import ElementTree
-
-from markdown.extensions.tables import TableProcessor
 
 from chalkdeck.document.nodes import Element, LinkDefinition, Node, Table
-from chalkdeck.problems import Mistake, Problem
+from chalkdeck.problems import Mistake
 from chalkdeck.read.inline import InlineReader
-from chalkdeck.read.inline_rules import markdown
 from chalkdeck.read.marks import Line
+from chalkdeck.read.parsed import Parsed
 from chalkdeck.read.values.tables import MAX_CELLS
 
 _TABLE_RULE = r"(?=.*\|)\|? *:?-+:? *(?:\| *:?-+:? *)*\|? *$"
@@ -21,9 +18,7 @@ def label_key(label: str) -> str:
     return " ".join(label.lower().split())
 
 
-def read(
-    lines: list[Line], inline: InlineReader, problems: list[Problem], starts_item: bool
-) -> list[Node]:
+def read(lines: list[Line], inline: InlineReader, starts_item: bool) -> list[Node]:
     nodes, start = _definitions(lines, inline)
     for index in range(start + 1, len(lines)):
         text, place = lines[index]
@@ -32,7 +27,10 @@ def read(
             nodes.append(Element("h1", children=words, place=place))
             start = index + 1
         elif (
-            index > start and "|" in text and (table := _table(lines, index - 1, inline, problems))
+            index > start
+            and "|" in text
+            and re.match(_TABLE_RULE, text)
+            and (table := _table(lines, index - 1, inline))
         ):
             return [*nodes, *_paragraph(lines[start : index - 1], inline, starts_item), table]
     return nodes + _paragraph(lines[start:], inline, starts_item)
@@ -64,34 +62,35 @@ def _paragraph(lines: list[Line], inline: InlineReader, starts_item: bool) -> li
     return [Element("p", children=[*box, *inline.markdown(lines)], place=place)]
 
 
-def _table(
-    lines: list[Line], start: int, inline: InlineReader, problems: list[Problem]
-) -> Table | None:
-    header, rule = (line.text for line in lines[start : start + 2])
-    if not re.match(_TABLE_RULE, rule):
-        return None
-    rules = TableProcessor(markdown().parser, {"use_align_attribute": False})
-    if not rules.test(holder := ElementTree.Element("div"), f"{header}\n{rule}"):
-        return None
-    rows, width = [lines[start], *lines[start + 2 :]], _cell_count(rule)
-    if (len(rows) - 1) * width > MAX_CELLS:
+def _table(lines: list[Line], start: int, inline: InlineReader) -> Table | None:
+    header, rule, *others = lines[start:]
+    rows, width = [header, *others], _cell_count(rule.text)
+    if _cell_count(header.text) == width and len(others) * width > MAX_CELLS:
         raise Mistake(f"this table is past the limit of {MAX_CELLS:,} cells; show fewer rows")
-    for text, place in rows:
-        if _cell_count(text) > width:
+    text = "\n".join(line.text for line in lines[start:])
+
+    def parse() -> list[list[Parsed]]:
+        from chalkdeck.read.python_markdown import parse_table
+
+        return parse_table(text)
+
+    if not (cells := inline.context.memo(("table", text), parse)):
+        return None
+    for row in rows:
+        if _cell_count(row.text) > width:
             message = "this table row has more cells than the header; write a bar as \\|"
-            problems.append(Problem(place, message, warning=True))
-    rules.run(holder, ["\n".join(line.text for line in lines[start:])])
+            inline.context.problem(row.place, message, warning=True)
     head, *body = (
         Element("tr", children=[_cell(cell, line, inline) for cell in row], place=line.place)
-        for row, line in zip(holder.iter("tr"), rows, strict=False)
+        for row, line in zip(cells, rows, strict=False)
     )
     parts = Element("thead", children=[head]), Element("tbody", children=[*body])
     return Table("table", children=[*parts], place=head.place)
 
 
-def _cell(cell: ElementTree.Element, row: Line, inline: InlineReader) -> Element:
-    content = inline.markdown([Line(cell.text or "", row.place)])
-    return Element(cell.tag, {**cell.attrib}, children=content, place=row.place)
+def _cell(cell: Parsed, row: Line, inline: InlineReader) -> Element:
+    content = inline.markdown([Line(str(cell.children[0]), row.place)])
+    return Element(cell.tag, dict(cell.attributes), children=content, place=row.place)
 
 
 def _cell_count(row: str) -> int:

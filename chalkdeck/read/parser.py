@@ -19,7 +19,7 @@ from chalkdeck.read.slides import split_slides
 class Parser:
     def __init__(self, context: Context, tokens: Tokens, labels: frozenset[str]) -> None:
         self.context, self.tokens = context, tokens
-        self.inline = InlineReader(tokens, labels, keeps_breaks=context.settings.marp)
+        self.inline = InlineReader(context, tokens, labels)
 
     def slides(self, text: str, start: Place, *, after_title: bool = False) -> list[Slide]:
         """`text` has a token for each formula. With `after_title`, the first is the title slide."""
@@ -42,7 +42,7 @@ class Parser:
         return slides
 
     def _read(self, lines: list[Line]) -> list[Node]:
-        return BlockReader(self.inline, self.context.words, self.context.problems).read(lines)
+        return BlockReader(self.inline).read(lines)
 
     def _block_children(self, title: Line, lines: list[Line]) -> list[Node]:
         try:

@@ -1,5 +1,6 @@
 """A lesson's written slides as whole documents: the deck, and the page to read."""
 
+from functools import partial
 from typing import Any
 
 from markupsafe import Markup
@@ -7,6 +8,7 @@ from markupsafe import Markup
 from chalkdeck.course import addresses
 from chalkdeck.course.addresses import MAIN, PAGE, SLIDE_BREAK
 from chalkdeck.course.folder import TEMPLATES
+from chalkdeck.inputs import digest
 from chalkdeck.problems import Place, error_at
 from chalkdeck.write import asset_lists
 from chalkdeck.write.slides import SlideHtml
@@ -47,7 +49,10 @@ def _frame(
     Those count among the lesson's own files, so that a deck that is kept keeps its look.
     """
     links, files = tools.theme.links(assets, tools.context.root)
-    document = tools.theme.render(template, **links, **variables, slides=Markup(SLIDE_BREAK))
+    # Remembered, as the page's list of contents grows with the lesson.
+    key = template, digest(ascii([links, variables, tools.theme.inputs]).encode())
+    render = partial(tools.theme.render, template, **links, **variables, slides=Markup(SLIDE_BREAK))
+    document = tools.context.memo(key, render)
     head, found, tail = document.encode(errors="replace").partition(SLIDE_BREAK.encode())
     if not found:
         place = Place(f"{TEMPLATES}/{template}", 1)
