@@ -171,6 +171,20 @@ def test_search_steps_to_its_match_and_leaves_the_markup_alone(built, page):
     assert marked(page) == []
 
 
+def test_the_menu_and_search_give_no_answer_away(course, page):
+    course.lesson(
+        "## First\n## Quiz\nThe mean?\n\n. . .\n\nThe mean is SECRET.\n\n---\n\n"
+        "The mode?\n::: solution\n### SECRET\nThe mode is SECRET.\n:::"
+    ).build()
+    open_deck(page, course.url(site="presenter"))
+    press(page, "/")
+    for query, slides in {"": [1, 2, 3], "mean": [2], "secret": [2, 3], "mode is": [3]}.items():
+        page.get_by_role("searchbox").fill(query)
+        assert listed(page) == slides and "SECRET" not in page.inner_text(".slide-menu ol")
+    press(page, "Enter")
+    assert place(page) == ["slide", -1]
+
+
 def test_a_drawing_stays_with_its_slide_at_any_size(built, page):
     open_deck(page, built.url() + "#/pitch")
     drag(page, (200, 300), (600, 500))

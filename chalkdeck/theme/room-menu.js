@@ -3,9 +3,9 @@
   const { room } = window.chalkdeck;
   const { words, make, search } = room;
 
-  function title(slide, page) {
-    const heading = slide.querySelector(":is(h1, h2, h3):not(aside.notes *)")?.cloneNode(true);
-    if (!heading) return [page.text.replace(/\s+/g, " ").trim().replace(/^(.{50}).+/u, "$1…")];
+  function title(slide, body) {
+    const heading = slide.querySelector(":is(h1, h2, h3):not(aside.notes *, .fragment *, .pause ~ *, .pause ~ * *)")?.cloneNode(true);
+    if (!heading) return [body.text.replace(/\s+/g, " ").trim().replace(/^(.{50}).+/u, "$1…")];
     for (const note of heading.querySelectorAll(".footnote-mark")) note.remove();
     for (const link of heading.querySelectorAll("a")) link.replaceWith(...link.childNodes);
     for (const named of heading.querySelectorAll("[id]")) named.removeAttribute("id");
@@ -13,14 +13,16 @@
   }
 
   function entry(slide, index, go) {
-    const [page, body] = [slide, slide.querySelector(".body") ?? slide].map(search.read);
+    const page = search.read(slide);
+    // The room sees this list, unless it is in the speaker view.
+    const body = search.read(slide.querySelector(".body") ?? slide, { withSteps: Reveal.isSpeakerNotes() });
     const number = String(index + 1);
     const found = make("small");
     const button = make(
       "button",
       { onclick: () => go(slide) },
       make("span", { className: "number" }, number),
-      make("span", { className: "name" }, ...title(slide, page)),
+      make("span", { className: "name" }, ...title(slide, body)),
       found,
     );
     if (slide === Reveal.getCurrentSlide()) button.ariaCurrent = "true";

@@ -3,6 +3,7 @@
   const { room } = window.chalkdeck;
   // Notes must not reach the projector, and the rest repeats from slide to slide or is not seen.
   const SKIPPED = "aside.notes, .frame > footer, .stage-label, .stage-track, .katex-mathml, script, style, defs, title, desc";
+  const STEPS = ".fragment, .derivation";
   const INLINE = "a, b, code, del, em, i, kbd, mark, s, small, span:not(.line, .label, .value), strong, sub, sup, tspan, u";
   const AS_TYPED = { "−": "-", "–": "-", "’": "'", "‘": "'", "“": '"', "”": '"', "ς": "σ" };
   const [BEFORE, AFTER] = [30, 70];
@@ -14,11 +15,13 @@
       return AS_TYPED[letter] ?? (/\s/.test(letter) ? " " : /^\p{M}*$/u.test(rest.join("")) ? base : letter);
     });
 
-  // A slide's text, and where in it each of its nodes starts.
-  function read(slide) {
-    let text = "";
+  // A slide's text, and where in it each of its nodes starts. A step may be an answer, so it can be left out.
+  function read(slide, { withSteps = true } = {}) {
+    let [text, hasPaused] = ["", false];
     const starts = [];
     (function visit(node) {
+      hasPaused ||= node.matches?.(".body .pause");
+      if (!withSteps && (hasPaused || node.matches?.(STEPS))) return;
       if (node.nodeType === Node.TEXT_NODE) {
         starts.push([text.length, node]);
         text += node.data;
@@ -69,12 +72,18 @@
   }
 
   // Marks the query on the current slide, and steps on until its first place can be seen.
+  // It never opens an answer or a solution: that takes a key.
   function mark(query) {
     const page = read(Reveal.getCurrentSlide());
     const ranges = places(page, query).map((place) => range(page, place));
     if (!ranges.length) return unmark();
     const holder = ranges[0].startContainer.parentElement;
-    while (holder.closest(".fragment:not(.visible), .paused, .unshown") && Reveal.nextFragment());
+    const isHidden = () => holder.closest(".fragment:not(.visible), .paused, .unshown");
+    const isAnswerNext = () => {
+      const step = (Reveal.getIndices().f ?? -1) + 1;
+      return Reveal.getCurrentSlide().querySelector(`:is(.answer, .solution)[data-fragment-index="${step}"]`);
+    };
+    while (isHidden() && !isAnswerNext() && Reveal.nextFragment());
     CSS.highlights?.set("found", new Highlight(...ranges));
     Reveal.getCurrentSlide().querySelector(".frame")?.classList.add("has-found");
   }
