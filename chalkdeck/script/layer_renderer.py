@@ -35,7 +35,8 @@ class LayerRenderer(RendererSVG):
         super().__init__(width, height, self.out, image_dpi=mpl.rcParams["savefig.dpi"])
         self.vertices: list[bytes] = []
         self._definitions: dict[str, None] = {}
-        self._styles: dict[object, Any] = {}
+        self._styles: dict[object, str] = {}
+        self._marker_ids: dict[object, str] = {}
         self.writer.flush()
         self._empty()
 
@@ -85,16 +86,38 @@ class LayerRenderer(RendererSVG):
         self.vertices.append(np.rint(vertices * UNITS_PER_POINT).astype("<i2").tobytes())
         letters = cleaned.codes[:-1].tobytes().translate(_LETTERS).decode()
         self.writer.flush()
-        given = self._get_clip_attrs(gc) | {"style": self._get_style(gc, rgbFace)}
-        attributes = "".join(f' {name}="{value}"' for name, value in given.items())
-        self.out.write(f'<path d="~{letters}"{attributes}/>')
+        self.out.write(f'<path d="~{letters}"{self._clip(gc)}{self._style(gc, rgbFace)}/>')
 
-    def _get_style_dict(self, gc: Any, rgbFace: Any) -> Any:
-        if gc.get_hatch():
-            return super()._get_style_dict(gc, rgbFace)
-        key = _PEN(gc), repr(gc.get_dashes()), None if rgbFace is None else tuple(rgbFace)
+    def draw_markers(
+        self, gc: Any, marker: Any, scale: Any, path: Any, transform: Any, rgbFace: Any = None
+    ) -> None:
+        """matplotlib's own works out the outline at each call, and the style at each mark."""
+        if gc.get_url() or gc.get_hatch():
+            super().draw_markers(gc, marker, scale, path, transform, rgbFace)
+            return
+        codes = None if marker.codes is None else marker.codes.tobytes()
+        key = marker.vertices.tobytes(), codes, scale.get_matrix().tobytes()
+        if key not in self._marker_ids:
+            self._marker_ids[key] = self._make_id("m", key)
+            outline = self._convert_path(marker, scale + Affine2D(_FLIP), simplify=False)
+            self._definitions[f'<path id="{self._marker_ids[key]}" d="{outline}"/>'] = None
+        rest = f'xlink:href="#{self._marker_ids[key]}"{self._style(gc, rgbFace)}'
+        marks = "".join(
+            f'<use x="{x:.2f}" y="{self.height - y:.2f}" {rest}/>'
+            for x, y in transform.transform(path.vertices).tolist()
+            if abs(x) < _FARTHEST and abs(y) < _FARTHEST  # False for NaN too.
+        )
+        if marks:
+            self.writer.flush()
+            self.out.write(f"<g{self._clip(gc)}>{marks}</g>")
+
+    def _clip(self, gc: Any) -> str:
+        return "".join(f' {name}="{value}"' for name, value in self._get_clip_attrs(gc).items())
+
+    def _style(self, gc: Any, fill: Any) -> str:
+        key = _PEN(gc), repr(gc.get_dashes()), None if fill is None else tuple(fill)
         if key not in self._styles:
-            self._styles[key] = super()._get_style_dict(gc, rgbFace)
+            self._styles[key] = f' style="{self._get_style(gc, fill)}"'
         return self._styles[key]
 
     def _empty(self) -> str:

@@ -82,7 +82,7 @@ class Stack:
         self.renderer = LayerRenderer(figure)
         self._layers: dict[Artist, Layer] = {}  # From the bottom up.
         self._holders: list[Any] = [figure]
-        self._titles: list[Artist] = []
+        self._titles: set[Artist] = set()
         self._members: object = None
         self._settings: list[object] = []
         self._frame: Watch | None = None
@@ -94,12 +94,18 @@ class Stack:
         """The figure as it now is."""
         if self._frame_has_changed():
             self._draw_everything()
-        elif self._members != self._list_members() or any(map(self._is_due, self._titles)):
-            self._walk(self._is_due)  # Titles are put in place by their axes.
         else:
-            for artist in list(filter(self._is_due, self._watches)):
-                self._layers[artist] = self._redraw(artist)
+            self._draw_what_changed()
         return list(self._layers.values())
+
+    def _draw_what_changed(self) -> None:
+        due = list(filter(self._is_due, self._watches))
+        # Titles are put in place by their axes.
+        if self._members != self._list_members() or not self._titles.isdisjoint(due):
+            self._walk(self._is_due)
+        else:
+            for artist in due:
+                self._layers[artist] = self._redraw(artist)
 
     def _frame_has_changed(self) -> bool:
         for holder in self._holders:
@@ -173,7 +179,7 @@ class Stack:
         self._watches = {a: self._watches.get(a) for a in layers if not _is_in_frame(a)}
         plots = [holder for holder in self._holders if isinstance(holder, Axes)]
         titles = attrgetter("title", "_left_title", "_right_title")
-        self._titles = [title for axes in plots for title in titles(axes)]
+        self._titles = {title for axes in plots for title in titles(axes)}
 
     def _redraw(self, artist: Artist) -> Layer:
         layer, watch = self._draw(artist), self._watches.get(artist)
