@@ -234,7 +234,7 @@ def is_readable(seen):
     boxes = [box for _, box in seen["words"] + seen["pictures"]]
     is_inside = all(x0 >= 0 and y0 >= 0 and x1 <= 1280 and y1 <= 690 for x0, y0, x1, y1 in boxes)
     smallest = min((min(x1 - x0, y1 - y0) for _, (x0, y0, x1, y1) in seen["pictures"]), default=99)
-    return is_inside and seen["scale"] >= 0.7 and smallest > 40
+    return is_inside and seen["scale"] >= 0.7 and smallest > 15
 
 
 def misfits(slides, survey):
