@@ -11,7 +11,7 @@ from chalkdeck.course.folder import script_path
 from chalkdeck.document.nodes import Cell, find
 from chalkdeck.outline import line_of
 from chalkdeck.problems import Place, Problem
-from chalkdeck.script.jobs import Drawing, Failure, Job, Picture, Session, Values
+from chalkdeck.script.jobs import CellsJob, Drawing, Failure, Picture, ScriptJob, Session, Values
 from chalkdeck.values import Record, TableData
 
 _CURE = "seed its generator, and keep clocks out of it"
@@ -31,11 +31,11 @@ class SecondRuns:
         self.runs = []
         for script in sorted(used & first.keys()):
             drawings: dict[Drawing, str | None] = {d: None for s, d in self.figures if s == script}
-            self.runs.append(Run(Job(str(self.root), script, drawings), "a second run"))
+            self.runs.append(Run(ScriptJob(str(self.root), script, drawings), "a second run"))
         cells = (cell for x in lessons for slide in x.slides.values() for cell in find(slide, Cell))
         self.shown_cells = {cell.place.down(cell.option_lines) for cell in cells if cell.children}
         for name, session in (item for x in lessons for item in x.lesson.sessions.items()):
-            self.runs.append(Run(Job(str(self.root), name, {}, session), "a second run"))
+            self.runs.append(Run(CellsJob(str(self.root), name, session), "a second run"))
         for run in self.runs:
             self.workers.submit(run)
         build.workspace.callback(self.workers.close)  # What they make is not for the cache.
@@ -49,7 +49,7 @@ class SecondRuns:
         for result in (run.outcome, *run.drawn.values()):
             if isinstance(result, Failure):
                 yield result.problem._replace(message=f"on a second run: {result.problem.message}")
-        if isinstance(run.outcome, Values) and run.job.session:
+        if isinstance(run.outcome, Values) and isinstance(run.job, CellsJob):
             yield from self._cells_that_differ(run.job.script, run.job.session, run.outcome)
         elif isinstance(run.outcome, Values):
             yield from self._differences(run, run.outcome)

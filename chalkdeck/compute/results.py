@@ -8,7 +8,7 @@ from chalkdeck.course.folder import Course, script_path
 from chalkdeck.inputs import Inputs, Snapshot, merge
 from chalkdeck.problems import CourseError, Mistake, did_you_mean
 from chalkdeck.report import Report
-from chalkdeck.script.jobs import Drawing, Failure, Job, Picture, Session, Values
+from chalkdeck.script.jobs import CellsJob, Drawing, Failure, Picture, ScriptJob, Session, Values
 
 Wanted = dict[str, set[Drawing]]
 
@@ -33,7 +33,8 @@ class Results:
         runs = [run for script, drawings in wanted.items() if (run := self._plan(script, drawings))]
         if runs:
             figures = sum(d is None for run in runs for d in run.job.drawings.values())
-            self.workers.start(figures or any(run.job.drawings or run.job.session for run in runs))
+            may_draw = any(run.job.drawings or isinstance(run.job, CellsJob) for run in runs)
+            self.workers.start(figures or may_draw)
         for run in runs:
             self.workers.submit(run)
 
@@ -41,7 +42,7 @@ class Results:
         """Starts a lesson's cells, and returns the name that `values` knows them by."""
         self._sessions[name := _session_name(lesson, private, session.purpose)] = session
         for run in self._runs(name):  # Of an interrupted build.
-            if run.job.session and run.job.session.digest != session.digest:
+            if isinstance(run.job, CellsJob) and run.job.session.digest != session.digest:
                 self.workers.cancel(run)
         self.request({name: set()})
         return name
@@ -52,7 +53,7 @@ class Results:
             with self.workers.changed:
                 reads = dict(run.reads)
             reason = self.snapshot.why_outdated(reads)
-            if reason or not (run.job.script in wanted or run.job.session):
+            if reason or not (run.job.script in wanted or isinstance(run.job, CellsJob)):
                 self.workers.cancel(run)
                 why = reason or "no lesson waits for it"
                 self.report.say(f"cancelled {run.job.path}: {why}")
@@ -95,7 +96,7 @@ class Results:
 
     def finish(self, course: Course) -> None:
         for run in list(self.workers.runs):
-            if run.job.session and run.job.script not in self._sessions:
+            if isinstance(run.job, CellsJob) and run.job.script not in self._sessions:
                 self.workers.cancel(run)  # Of an interrupted build, and its cells are gone.
         self.wait(lambda: all(run.done for run in self.workers.runs))
         self.store_finished()
@@ -134,7 +135,7 @@ class Results:
             reason = self._why_stale(cached, "first run")
             if cached and session and cached.session != session.digest:
                 reason = "a cell changed"
-        jobs: dict[Drawing, str | None] = {}
+        to_draw: dict[Drawing, str | None] = {}
         for drawing in sorted(drawings):
             if (script, drawing) in self._pictures or self._run_for(script, drawing):
                 continue
@@ -144,12 +145,14 @@ class Results:
             why = self._why_stale(picture, f"{drawing.figure} was not drawn yet")
             if picture and not why and cached and picture.values_digest != cached.digest:
                 why = "its values changed"
-            jobs[drawing] = None if why or not picture else picture.values_digest
+            to_draw[drawing] = None if why or not picture else picture.values_digest
             if picture and not why:
                 self._pictures[script, drawing] = picture
             reason = reason or why
         if reason:
-            return Run(Job(str(self.snapshot.root), script, jobs, session), reason)
+            root = str(self.snapshot.root)
+            job = CellsJob(root, script, session) if session else ScriptJob(root, script, to_draw)
+            return Run(job, reason)
         if cached:
             self._values[script] = cached
         return None
@@ -198,7 +201,7 @@ class Results:
         # At a first run too, so that the author learns why it will not be cached.
         reason = next((fact.subject for fact in values.inputs if fact.kind == "always"), run.reason)
         drew = ", ".join(sorted({picture.drawing.figure for picture in pictures}))
-        what = script if run.job.session else run.job.path
+        what = script if isinstance(run.job, CellsJob) else run.job.path
         if drew:
             what += f", drew {drew}"
         self.report.say(f"ran {what}: {reason}")

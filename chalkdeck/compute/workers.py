@@ -131,7 +131,9 @@ class Workers:
 
         # While scripts queue, they keep the cores busy. The last ones spread their figures out.
         share = 1 if self._queue else min(CORES, max(2, 2 * CORES // self._busy))
-        job = run.job._replace(drawings=drawings, forks=share if self._forks else 0)
+        job = run.job
+        if isinstance(job, jobs.ScriptJob):
+            job = job._replace(drawings=drawings, forks=share if self._forks else 0)
         reader, writer = self._context.Pipe(duplex=False)
         with reader, closing(Console(job.root, job.path)) as console:
             arguments = job, writer, console.writers, self.time_limit

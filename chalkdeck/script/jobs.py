@@ -1,13 +1,10 @@
 """What the builder asks of a worker process, and what comes back."""
 
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from chalkdeck.course.folder import script_path
 from chalkdeck.inputs import Fact, Inputs, digest
 from chalkdeck.problems import Place, Problem
-
-if TYPE_CHECKING:
-    from multiprocessing.connection import Connection
 
 # How much the fork server loads: numpy, matplotlib too, or matplotlib with its caches filled.
 PLAIN, PLOTS, WARM = "plain", "plots", "warm"
@@ -71,17 +68,38 @@ class CellResults(NamedTuple):
     bundle: NotebookBundle | None
 
 
-class Job(NamedTuple):
+class ScriptJob(NamedTuple):
+    """Run a script, and draw some of its figures."""
+
     root: str
     script: str
     # What to draw, each unless the script's values turn out to have the digest given with it.
     drawings: dict[Drawing, str | None]
-    session: Session | None = None
     forks: int = 0  # How many figures to draw at once. With 0 the worker never forks.
 
     @property
     def path(self) -> str:
-        return self.session.cells[0].place.file if self.session else script_path(self.script)
+        return script_path(self.script)
+
+
+class CellsJob(NamedTuple):
+    """Run a lesson's cells."""
+
+    root: str
+    script: str  # The name under which their results are kept, as a script's are.
+    session: Session
+
+    @property
+    def path(self) -> str:
+        return self.session.cells[0].place.file
+
+    @property
+    def drawings(self) -> dict[Drawing, str | None]:
+        """Cells have none: their figures are among their outputs."""
+        return {}
+
+
+Job = ScriptJob | CellsJob
 
 
 class Read(NamedTuple):
@@ -141,12 +159,6 @@ class Remaining(NamedTuple):
 
 
 Message = Read | Values | Picture | Failure | Unchanged | Remaining
-
-
-def work(job: Job, connection: "Connection") -> None:
-    from chalkdeck.script.worker import carry_out
-
-    carry_out(job, connection)
 
 
 def how_it_died(exit_code: int | None) -> str:

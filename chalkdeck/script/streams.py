@@ -51,7 +51,10 @@ def work(
         _show_stack_at_time_limit(stack, results, time_limit)
     else:
         _show_stack_on_request(stack)
-    jobs.work(job, results)
+    # Only now: the builder imports this file too, and must not load numpy.
+    from chalkdeck.script.worker import carry_out
+
+    carry_out(job, results)
 
 
 def _leave_stopping_to_the_builder() -> None:

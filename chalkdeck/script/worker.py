@@ -23,6 +23,7 @@ from chalkdeck.script.export import export
 from chalkdeck.script.importing import CourseFinder
 from chalkdeck.script.jobs import (
     CellResults,
+    CellsJob,
     Drawing,
     Failure,
     Job,
@@ -30,6 +31,7 @@ from chalkdeck.script.jobs import (
     Picture,
     Read,
     Remaining,
+    ScriptJob,
     Session,
     Unchanged,
     Values,
@@ -88,7 +90,8 @@ class _Worker:
 
     def run(self) -> list[Drawing]:
         """Returns the drawings that this process can no longer make."""
-        if self.job.drawings or self.job.session or os.path.isfile(_COURSE_STYLE):
+        session = self.job.session if isinstance(self.job, CellsJob) else None
+        if self.job.drawings or session or os.path.isfile(_COURSE_STYLE):
             import chalkdeck.script.plotting  # noqa: F401  (It sets the style.)
         sys.argv = [self.place.file]
         self.finder.install()
@@ -100,7 +103,7 @@ class _Worker:
 
                 matplotlib.rc_file(_COURSE_STYLE, use_default_template=False)
             seed_generators()
-            if session := self.job.session:
+            if session:
                 pickled = {"cells": pickle.dumps(self.run_cells(session))}
             else:
                 module = self.import_script()
@@ -127,8 +130,9 @@ class _Worker:
                 self.send(Unchanged(drawing))
             elif drawing.figure in self.figures:
                 wanted.append(drawing)
-        if len(wanted) > 1 and self.job.forks and forking.has_one_thread():
-            self.draw_in_forks(wanted)
+        forks = self.job.forks if isinstance(self.job, ScriptJob) else 0
+        if len(wanted) > 1 and forks and forking.has_one_thread():
+            self.draw_in_forks(wanted, forks)
             return []
         return self.draw_in_turn(wanted)
 
@@ -191,12 +195,12 @@ class _Worker:
 
             return StartingState(self.finder.modules, self.recorder.imports)
 
-    def draw_in_forks(self, wanted: list[Drawing]) -> None:
+    def draw_in_forks(self, wanted: list[Drawing], at_once: int) -> None:
         """Each figure gets its own copy of the script's state."""
         forks: dict[Connection, tuple[int, Drawing]] = {}
         answered = set()
         while wanted or forks:
-            while wanted and len(forks) < self.job.forks:
+            while wanted and len(forks) < at_once:
                 drawing = wanted.pop(0)
                 reader, child = self.fork(drawing)
                 forks[reader] = child, drawing
