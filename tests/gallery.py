@@ -6,9 +6,9 @@ import sys
 import numpy as np
 
 from chalkdeck.inputs import digest
-from chalkdeck.script import shortcuts
 from chalkdeck.script.api import figure
 from chalkdeck.script.jobs import Drawing
+from chalkdeck.script.plots import shortcuts
 
 x = np.linspace(1, 50, 30)
 
@@ -63,7 +63,7 @@ if __name__ == "__main__":
     if sys.argv[1:] == ["plain"]:
         shortcuts.skip_generated_help = shortcuts.search_fonts_by_family = lambda: None
         shortcuts.measuring_once = contextlib.nullcontext
-    from chalkdeck.script.plotting import draw_svg
+    from chalkdeck.script.worker.drawing import draw_figure
 
     for draw in (lone, shared, colour_bar, twins, dates, equal, polar, space):
-        print(digest(draw_svg(figure(draw), Drawing(""))[0].encode()))
+        print(digest(draw_figure(figure(draw), Drawing(""))[0].encode()))

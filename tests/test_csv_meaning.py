@@ -5,7 +5,7 @@ import random
 import pytest
 
 from chalkdeck.problems import CourseError, Place
-from chalkdeck.script.data_files import read_csv
+from chalkdeck.script.data.data_files import read_csv
 from tests.course import cell, words
 
 SCORES = "name,score\nAnn,70\nBob,80\nCy,90\n"

@@ -15,8 +15,8 @@ from chalkdeck.compute.cache import Cache
 from chalkdeck.compute.results import _entry_name
 from chalkdeck.inputs import ENGINE, Snapshot, installation
 from chalkdeck.script.jobs import Drawing
-from chalkdeck.script.recording import Recorder
-from chalkdeck.script.system_files import SystemFiles
+from chalkdeck.script.tracking.recording import Recorder
+from chalkdeck.script.tracking.system_files import SystemFiles
 from tests.course import words
 
 

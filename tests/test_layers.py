@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Circle
 
-from chalkdeck.script.layers import Stack
+from chalkdeck.script.simulators.layers import Stack
 
 LABELS = {"unit": "m"}
 

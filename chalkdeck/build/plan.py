@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from chalkdeck.build.workspace import Workspace
 from chalkdeck.inputs import Fact, Inputs, Snapshot
-from chalkdeck.publish.sites import Record
+from chalkdeck.publish.both_sites import Record
 
 
 class StaleLesson(NamedTuple):

@@ -17,9 +17,9 @@ from chalkdeck.document.privacy import Audience
 from chalkdeck.inputs import Inputs, merge
 from chalkdeck.passes.order import LESSON_PASSES
 from chalkdeck.problems import CourseError, Problem, error_at
+from chalkdeck.publish.both_sites import Record, listed_in
 from chalkdeck.publish.pdfs import ASSETS, INDEX
 from chalkdeck.publish.site import PUBLIC, Entry
-from chalkdeck.publish.sites import Record, listed_in
 from chalkdeck.read.forecast import Forecast, forecast, wanted_by
 from chalkdeck.read.math import Typesetter, katex
 from chalkdeck.read.reader import read_lesson, sections_of

@@ -11,7 +11,7 @@ from chalkdeck.compute.memo import Entries
 from chalkdeck.compute.workers import Workers
 from chalkdeck.course.folder import survey
 from chalkdeck.inputs import Snapshot, installation
-from chalkdeck.publish.sites import Sites
+from chalkdeck.publish.both_sites import Sites
 from chalkdeck.report import Report
 
 

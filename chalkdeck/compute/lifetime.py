@@ -62,7 +62,7 @@ def deaf_to_stop_signals() -> Iterator[None]:
         return
     from multiprocessing import resource_tracker
 
-    from chalkdeck.script.streams import STOP_SIGNALS
+    from chalkdeck.script.worker.streams import STOP_SIGNALS
 
     resource_tracker.ensure_running()  # Starting it unblocks the signals.
     before = signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)

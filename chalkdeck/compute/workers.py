@@ -127,7 +127,7 @@ class Workers:
 
     def _run_process(self, run: Run, drawings: dict[Drawing, str | None]) -> list[Drawing]:
         from chalkdeck.compute.console import Console
-        from chalkdeck.script import streams
+        from chalkdeck.script.worker import streams
 
         # While scripts queue, they keep the cores busy. The last ones spread their figures out.
         share = 1 if self._queue else min(CORES, max(2, 2 * CORES // self._busy))
@@ -221,9 +221,9 @@ class Workers:
 def _start_fork_server() -> bool:
     from multiprocessing import forkserver, util
 
-    from chalkdeck.script.streams import SOCKETS_VARIABLE
+    from chalkdeck.script.worker.streams import SOCKETS_VARIABLE
 
-    forkserver.set_forkserver_preload(["chalkdeck.script.preload"])
+    forkserver.set_forkserver_preload(["chalkdeck.script.worker.preload"])
     folder = ""
     try:
         with lifetime.deaf_to_stop_signals():

@@ -10,8 +10,8 @@ from chalkdeck.document.context import Context
 from chalkdeck.document.lesson import Lesson
 from chalkdeck.document.nodes import Cell, Code, Element, plain
 from chalkdeck.document.privacy import public_nodes
-from chalkdeck.script.scopes import global_uses, made_by
-from chalkdeck.script.trimming import Trimmed
+from chalkdeck.script.bundle.module_parts import Trimmed
+from chalkdeck.script.cells.scopes import global_uses, made_by
 
 
 def mark_solution_results(cells: list[Cell]) -> None:

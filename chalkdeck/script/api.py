@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any, SupportsIndex, overload
 
 from chalkdeck.course.folder import CONTENT
 from chalkdeck.problems import Mistake, Place, did_you_mean
-from chalkdeck.script import recording
 from chalkdeck.script.controls import MAX_POSITIONS
 from chalkdeck.script.controls import Choice as Choice
 from chalkdeck.script.controls import Slider as Slider
-from chalkdeck.script.grids import Grid, grid_of, in_row_order
+from chalkdeck.script.data.grids import Grid, grid_of, in_row_order
+from chalkdeck.script.tracking import recording
 from chalkdeck.values import header_text
 
 if TYPE_CHECKING:
@@ -171,7 +171,7 @@ def load(
     suffix = path.suffix.lower()
     if suffix not in (".csv", ".tsv", ".txt", ".yml", ".yaml", ".json"):
         raise Mistake(f"load reads CSV, YAML and JSON; open {path.as_posix()} with a library")
-    from chalkdeck.script import data_files
+    from chalkdeck.script.data import data_files
 
     content, start = data_files.read(path, encoding), Place(path.as_posix(), 1)
     if suffix in (".yml", ".yaml"):

@@ -16,9 +16,9 @@ from typing import Any
 
 import numpy as np
 
-from chalkdeck.script import empty_cells, grids, moments
 from chalkdeck.script.api import SlideFigure, Table
-from chalkdeck.script.recording import is_library
+from chalkdeck.script.data import empty_cells, grids, moments
+from chalkdeck.script.tracking.recording import is_library
 from chalkdeck.values import (
     Array,
     Columns,

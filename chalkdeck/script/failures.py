@@ -4,8 +4,8 @@ import sys
 import traceback
 
 from chalkdeck.problems import CourseError, Mistake, Place, Problem
-from chalkdeck.script import empty_cells
-from chalkdeck.script.recording import Recorder, is_library
+from chalkdeck.script.data import empty_cells
+from chalkdeck.script.tracking.recording import Recorder, is_library
 
 _MAX_FRAMES = 8
 

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from typing import TypeVar
 
-from chalkdeck.script import recording
+from chalkdeck.script.tracking import recording
 
 T = TypeVar("T")
 

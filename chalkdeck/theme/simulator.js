@@ -10,7 +10,7 @@
 
   const parse = (bytes) => JSON.parse(new TextDecoder().decode(bytes));
 
-  // script/film.py packs it.
+  // script/simulators/film.py packs it.
   function unpack(bytes) {
     const end = 4 + new DataView(bytes.buffer).getUint32(0, true);
     const film = parse(bytes.subarray(4, end));

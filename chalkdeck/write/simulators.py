@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from chalkdeck.problems import Mistake, did_you_mean
 from chalkdeck.read.values import tables
 from chalkdeck.read.values.numbers import NumberFormats
-from chalkdeck.read.values.showing import show
+from chalkdeck.read.values.value_text import show
 from chalkdeck.script.jobs import Control, Simulation
 from chalkdeck.values import TableData
 

@@ -29,8 +29,8 @@ from chalkdeck.read.jinja.widgets import widget_of
 from chalkdeck.read.marks import BLOCK, Tokens
 from chalkdeck.read.shield import Shielded, shield
 from chalkdeck.read.values.numbers import NumberFormats
-from chalkdeck.read.values.showing import Shown, show, usable
 from chalkdeck.read.values.tables import table_of
+from chalkdeck.read.values.value_text import Shown, show, usable
 from chalkdeck.values import Labelled, TableData
 
 _OWN_TEXT = ":"  # The template's name for the text in hand. No file has it.

@@ -12,7 +12,7 @@ from jinja2 import pass_context
 from chalkdeck.problems import Mistake
 from chalkdeck.read.marks import MARKS, MATH_OPEN
 from chalkdeck.read.values.numbers import NumberFormats, is_number, round_half_away
-from chalkdeck.read.values.showing import Tex, show, usable
+from chalkdeck.read.values.value_text import Tex, show, usable
 from chalkdeck.values import Labelled, Record, TableData
 
 _Filter = Callable[..., Any]

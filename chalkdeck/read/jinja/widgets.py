@@ -8,7 +8,7 @@ from chalkdeck.course.folder import TEMPLATES
 from chalkdeck.document.context import Context
 from chalkdeck.document.nodes import Attributes, Figure, Widget
 from chalkdeck.problems import Mistake, did_you_mean
-from chalkdeck.read.values.showing import usable
+from chalkdeck.read.values.value_text import usable
 from chalkdeck.values import Record, Skipped, TableData
 
 FOLDER = f"{TEMPLATES}/widgets"

@@ -9,7 +9,7 @@ from chalkdeck.document.nodes import Element, Source, Table, Value
 from chalkdeck.problems import Mistake
 from chalkdeck.read.math import with_math
 from chalkdeck.read.values.numbers import NumberFormats
-from chalkdeck.read.values.showing import show
+from chalkdeck.read.values.value_text import show
 from chalkdeck.values import TableData, nan_cause
 
 MAX_CELLS = 5_000

@@ -7,7 +7,7 @@ from chalkdeck.document.nodes import Math
 from chalkdeck.read.math import Definitions
 
 _COMMAND = re.compile(r"\\[a-zA-Z]+")
-# What math.py and showing.py write for KaTeX alone.
+# What math.py and value_text.py write for KaTeX alone.
 _REDEFINITION = re.compile(r"\\providecommand\{\\[^{}]+\}\{\}\\renewcommand")
 _BY_MODE = re.compile(r"\\TextOrMath\{\$([^$]*)\$\}\{\1\}")
 _GROUP = reduce(lambda inner, _: rf"\{{(?:\\.|[^{{}}\\]|{inner})*+\}}", range(10), r"\{\}")

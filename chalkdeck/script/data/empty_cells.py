@@ -10,7 +10,7 @@ from functools import cache
 from pathlib import Path
 
 from chalkdeck.problems import CourseError, Place
-from chalkdeck.script import recording
+from chalkdeck.script.tracking import recording
 
 _MAX_BYTES = 20_000_000
 _MOST_NAMED = 3
@@ -42,7 +42,7 @@ def likely_cause() -> str:
 @cache
 def _gaps(path: str) -> list[str]:
     """The first in each column of numbers."""
-    from chalkdeck.script import csv_columns, data_files
+    from chalkdeck.script.data import csv_columns, data_files
 
     gaps = []
     with suppress(OSError, CourseError):  # Another library may read what `load` would not.

@@ -11,9 +11,9 @@ from types import CodeType, FrameType
 from typing import Any, Literal
 
 from chalkdeck.inputs import ENGINE, FILE, Fact, Inputs, Kind, Snapshot, package_folders
-from chalkdeck.script.hints import Hints, names_the_date
-from chalkdeck.script.system_files import SystemFiles
-from chalkdeck.script.unseen import UnseenReads
+from chalkdeck.script.tracking.hints import Hints, names_the_date
+from chalkdeck.script.tracking.system_files import SystemFiles
+from chalkdeck.script.tracking.unseen import UnseenReads
 
 # Covered by the digest of the installation.
 _LIBRARIES = tuple(

@@ -11,12 +11,9 @@ from chalkdeck.course.folder import CONTENT
 from chalkdeck.course.solution_marks import without_solutions
 from chalkdeck.problems import Mistake, Problem, error_at
 from chalkdeck.script import api
-from chalkdeck.script.cells import parse_cell, run_cells
-from chalkdeck.script.importing import CourseFinder
-from chalkdeck.script.jobs import NotebookBundle, Output, Session
-from chalkdeck.script.recording import Recorder
-from chalkdeck.script.rehearsal import rehearse
-from chalkdeck.script.touched_files import (
+from chalkdeck.script.bundle.module_parts import Trimmed, trim_modules
+from chalkdeck.script.bundle.rehearsal import rehearse
+from chalkdeck.script.bundle.touched_files import (
     Files,
     TouchedFiles,
     contents,
@@ -24,8 +21,11 @@ from chalkdeck.script.touched_files import (
     may_name_a_file,
     words_in,
 )
-from chalkdeck.script.trimming import Trimmed, trim_modules
-from chalkdeck.script.used_keys import UsedKeys, keys_named_in
+from chalkdeck.script.bundle.used_keys import UsedKeys, keys_named_in
+from chalkdeck.script.cells.running import parse_cell, run_cells
+from chalkdeck.script.jobs import NotebookBundle, Output, Session
+from chalkdeck.script.tracking.importing import CourseFinder
+from chalkdeck.script.tracking.recording import Recorder
 from chalkdeck.values import Columns
 
 MAX_BYTES = 20_000_000

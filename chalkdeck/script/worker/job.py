@@ -17,10 +17,10 @@ from typing import TYPE_CHECKING, cast
 from chalkdeck.course.folder import TEMPLATES
 from chalkdeck.inputs import digest
 from chalkdeck.problems import Mistake, Place, Problem
-from chalkdeck.script import children, failures, forking, hooks
+from chalkdeck.script import children, failures, forking
 from chalkdeck.script.api import SlideFigure
+from chalkdeck.script.determinism import seed_generators
 from chalkdeck.script.export import export
-from chalkdeck.script.importing import CourseFinder
 from chalkdeck.script.jobs import (
     CellResults,
     CellsJob,
@@ -37,11 +37,12 @@ from chalkdeck.script.jobs import (
     Values,
     how_it_died,
 )
-from chalkdeck.script.recording import Recorder
-from chalkdeck.script.seeding import seed_generators
+from chalkdeck.script.tracking import hooks
+from chalkdeck.script.tracking.importing import CourseFinder
+from chalkdeck.script.tracking.recording import Recorder
 
 if TYPE_CHECKING:
-    from chalkdeck.script.state import StartingState
+    from chalkdeck.script.worker.isolation import StartingState
 
 _COURSE_STYLE = f"{TEMPLATES}/plot.mplstyle"
 
@@ -92,7 +93,7 @@ class _Worker:
         """Returns the drawings that this process can no longer make."""
         session = self.job.session if isinstance(self.job, CellsJob) else None
         if self.job.drawings or session or os.path.isfile(_COURSE_STYLE):
-            import chalkdeck.script.plotting  # noqa: F401  (It sets the style.)
+            import chalkdeck.script.plots.plotting  # noqa: F401  (It sets the style.)
         sys.argv = [self.place.file]
         self.finder.install()
         children.allow(self.finder.modules)
@@ -137,8 +138,8 @@ class _Worker:
         return self.draw_in_turn(wanted)
 
     def run_cells(self, session: Session) -> CellResults:
-        from chalkdeck.script.cells import run_cells
-        from chalkdeck.script.packing import run_packed
+        from chalkdeck.script.bundle.packing import run_packed
+        from chalkdeck.script.cells.running import run_cells
 
         if session.purpose == "as a notebook":
             outputs, bundle = run_packed(session, self.finder)
@@ -166,10 +167,10 @@ class _Worker:
         return Place(self.recorder.subject(code.co_filename), code.co_firstlineno)
 
     def draw(self, drawing: Drawing) -> Picture | Failure:
-        from chalkdeck.script.plotting import draw_svg
+        from chalkdeck.script.worker.drawing import draw_figure
 
         try:
-            drawn = draw_svg(self.figures[drawing.figure], drawing)
+            drawn = draw_figure(self.figures[drawing.figure], drawing)
         except BaseException as error:
             problem = failures.describe(error, self.figure_place(drawing), self.recorder)
             return Failure(drawing, problem)
@@ -191,7 +192,7 @@ class _Worker:
 
     def remember_state(self) -> "StartingState":
         with self.recorder.paused():
-            from chalkdeck.script.state import StartingState
+            from chalkdeck.script.worker.isolation import StartingState
 
             return StartingState(self.finder.modules, self.recorder.imports)
 

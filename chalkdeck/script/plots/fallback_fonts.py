@@ -11,7 +11,7 @@ from matplotlib.font_manager import FontEntry, FontPath, FontProperties, fontMan
 from matplotlib.ft2font import FT2Font
 
 from chalkdeck.inputs import Fact
-from chalkdeck.script import recording
+from chalkdeck.script.tracking import recording
 
 _FOLDERS = [
     *font_manager.X11FontDirectories,

@@ -21,8 +21,8 @@ from matplotlib.legend import Legend
 from matplotlib.lines import Line2D
 from matplotlib.spines import Spine
 
-from chalkdeck.script.layer_renderer import Layer, LayerRenderer
-from chalkdeck.script.watching import Watch
+from chalkdeck.script.simulators.layer_renderer import Layer, LayerRenderer
+from chalkdeck.script.simulators.watching import Watch
 
 _PLACE_IN_STACK, _IS_VISIBLE = attrgetter("zorder", "_animated"), attrgetter("_visible")
 # What adding an artist changes in its axes. Drawing reads none of it but the members.

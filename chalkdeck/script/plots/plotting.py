@@ -1,15 +1,13 @@
-"""Drawing a @figure function as SVG in the slides' style. Importing this sets the style."""
+"""Saving a matplotlib figure in the slides' style. Importing this sets the style."""
 
 # ruff: noqa: E402
 import base64
-import inspect
 import io
 import logging
 import re
-import sys
 import warnings
 
-from chalkdeck.script import shortcuts
+from chalkdeck.script.plots import shortcuts
 
 shortcuts.skip_generated_help()
 
@@ -19,16 +17,11 @@ from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.figure import Figure
 
 from chalkdeck.inputs import ENGINE
-from chalkdeck.problems import Mistake
-from chalkdeck.script.api import Simulator, SlideFigure
-from chalkdeck.script.dense import rasterize_dense_artists
-from chalkdeck.script.jobs import Drawing, Simulation
-from chalkdeck.script.layout import lay_out, yield_to_manual_layout
-from chalkdeck.script.lettering import support_every_script
-from chalkdeck.script.svg import for_a_page
+from chalkdeck.script.plots.dense import rasterize_dense_artists
+from chalkdeck.script.plots.layout import lay_out, yield_to_manual_layout
+from chalkdeck.script.plots.lettering import support_every_script
+from chalkdeck.script.plots.svg import for_a_page
 
-# In inches: across the slide, in a column, and in a simulator. A point is 1.6 slide pixels.
-WIDE, NARROW, BESIDE_CONTROLS = (10.0, 3.7), (5.2, 4.1), (6.9, 3.9)
 _NUMBER_LABEL = re.compile(r"(?:\\[a-z]+|[\W\de])*")
 _decimal = "."
 
@@ -38,29 +31,10 @@ def use_decimal_mark(mark: str) -> None:
     _decimal = mark
 
 
-def draw_svg(function: SlideFigure, drawing: Drawing) -> tuple[str, Simulation | None]:
-    use_decimal_mark(drawing.decimal)
-    is_simulator = isinstance(function, Simulator)
-    usual = NARROW if drawing.narrow else BESIDE_CONTROLS if is_simulator else WIDE
-    with mpl.rc_context({"figure.figsize": function.size or usual}):
-        figure, result = _run(function)
-        _canvas_for_saving(figure)
-        if isinstance(function, Simulator):
-            from chalkdeck.script.positions import Positions
-            from chalkdeck.script.simulating import simulate
-
-            positions = Positions(function, figure, result)
-            if not drawing.png:
-                svg, simulation = simulate(function, positions, figure)
-                return for_a_page(svg), simulation
-            positions.move_to(positions.start)
-        return as_png(figure) if drawing.png else as_svg(figure), None
-
-
 def as_svg(figure: Figure) -> str:
     rasterize_dense_artists(figure)
     with shortcuts.measuring_once():
-        canvas = _canvas_for_saving(figure)
+        canvas = canvas_for_saving(figure)
         lay_out(figure)
         figure.set_dpi(mpl.rcParams["savefig.dpi"])
         out = io.StringIO()
@@ -76,7 +50,7 @@ def as_png(figure: Figure) -> str:
     return base64.b64encode(out.getvalue()).decode()
 
 
-def _canvas_for_saving(figure: Figure) -> FigureCanvasSVG:
+def canvas_for_saving(figure: Figure) -> FigureCanvasSVG:
     canvas = FigureCanvasSVG(figure)
     # As in savefig. Artists with animated=True are left out otherwise.
     canvas._is_saving = True  # type: ignore[attr-defined]
@@ -85,23 +59,6 @@ def _canvas_for_saving(figure: Figure) -> FigureCanvasSVG:
     if mpl.rcParams["savefig.dpi"] == "figure":
         mpl.rcParams["savefig.dpi"] = _IMAGE_DPI
     return canvas
-
-
-def _run(function: SlideFigure) -> tuple[Figure, object]:
-    """The figure that the function drew on, ours or one from pyplot, and what it returned."""
-    if pyplot := sys.modules.get("matplotlib.pyplot"):
-        pyplot.close("all")
-    given: Figure = pyplot.figure() if pyplot else Figure()
-    result = function(given) if inspect.signature(function.draw).parameters else function()
-    candidates = [getattr(result, "figure", None), given]
-    if pyplot := sys.modules.get("matplotlib.pyplot"):
-        candidates += [pyplot.figure(number) for number in reversed(pyplot.get_fignums())]
-    for figure in candidates:
-        if isinstance(figure, Figure) and len(figure.get_children()) > 1:
-            return figure, result
-    if isinstance(function, Simulator):
-        return given, result  # Its update may do all the drawing.
-    raise Mistake("this figure drew nothing; start with fig.subplots(), and do not close it")
 
 
 def _localize_ticks() -> None:

@@ -12,11 +12,12 @@ import matplotlib as mpl
 from matplotlib.figure import Figure
 
 from chalkdeck.problems import error_at
-from chalkdeck.script import cell_backend, plotting
 from chalkdeck.script.api import Table
-from chalkdeck.script.hints import hints_in
+from chalkdeck.script.cells import backend
 from chalkdeck.script.jobs import Cell, Output, Session
-from chalkdeck.script.recording import Recorder
+from chalkdeck.script.plots import plotting
+from chalkdeck.script.tracking.hints import hints_in
+from chalkdeck.script.tracking.recording import Recorder
 
 MAX_CHARACTERS, MAX_FIGURES = 20_000, 50
 _FIGURE_SIZE = (7.0, 3.4)
@@ -89,12 +90,10 @@ def parse_cell(cell: Cell, recorder: Recorder) -> ast.Module:
 
 
 def run_cells(session: Session, recorder: Recorder) -> list[list[Output]]:
-    mpl.rcParams.update(
-        {"figure.figsize": _FIGURE_SIZE, "backend": f"module://{cell_backend.__name__}"}
-    )
+    mpl.rcParams.update({"figure.figsize": _FIGURE_SIZE, "backend": f"module://{backend.__name__}"})
     plotting.use_decimal_mark(session.decimal)
     screens: list[_Screen] = []
-    cell_backend.on_show.append(lambda: screens[-1].draw_open_figures())
+    backend.on_show.append(lambda: screens[-1].draw_open_figures())
     sys.modules["__main__"] = main = ModuleType("__main__")  # Where pickle looks for their classes.
     names = vars(main)
     names["display"] = lambda *values: screens[-1].display(*values)

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from chalkdeck.problems import CourseError, Mistake, Place, Problem, error_at
-from chalkdeck.script.csv_columns import Column, Options, is_word, read_columns
-from chalkdeck.script.csv_summaries import Summaries
+from chalkdeck.script.data.csv_columns import Column, Options, is_word, read_columns
+from chalkdeck.script.data.csv_summaries import Summaries
 from chalkdeck.text_files import decode
 from chalkdeck.values import Columns
 

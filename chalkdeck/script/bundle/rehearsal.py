@@ -11,12 +11,12 @@ from tempfile import TemporaryDirectory
 
 from chalkdeck.problems import Problem
 from chalkdeck.script import children, failures
-from chalkdeck.script.cells import run_cells
-from chalkdeck.script.importing import CourseFinder
+from chalkdeck.script.bundle.touched_files import Files
+from chalkdeck.script.cells.running import run_cells
+from chalkdeck.script.determinism import seed_generators
 from chalkdeck.script.jobs import Output, Session, how_it_died
-from chalkdeck.script.recording import Recorder
-from chalkdeck.script.seeding import seed_generators
-from chalkdeck.script.touched_files import Files
+from chalkdeck.script.tracking.importing import CourseFinder
+from chalkdeck.script.tracking.recording import Recorder
 
 _PROGRAM = f"import sys, {__name__} as rehearsal; rehearsal.answer(sys.argv[1])"
 

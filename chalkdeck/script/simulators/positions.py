@@ -12,9 +12,9 @@ from matplotlib.layout_engine import ConstrainedLayoutEngine
 from chalkdeck.problems import Mistake
 from chalkdeck.script.api import Simulator
 from chalkdeck.script.controls import Slider
+from chalkdeck.script.determinism import seed_generators
 from chalkdeck.script.export import plain
-from chalkdeck.script.layout import hold_layout
-from chalkdeck.script.seeding import seed_generators
+from chalkdeck.script.plots.layout import hold_layout
 from chalkdeck.values import TableData
 
 MAX_CELLS = 60

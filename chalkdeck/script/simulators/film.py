@@ -9,8 +9,8 @@ import zlib
 import numpy as np
 
 from chalkdeck.problems import Mistake
-from chalkdeck.script.layer_renderer import UNITS_PER_POINT, Layer
-from chalkdeck.script.svg import compact, with_id_prefixes
+from chalkdeck.script.plots.svg import compact, with_id_prefixes
+from chalkdeck.script.simulators.layer_renderer import UNITS_PER_POINT, Layer
 
 MAX_BYTES = 10_000_000
 _MAX_UNPACKED = 100_000_000  # The browser holds all of it.

@@ -7,11 +7,11 @@ import shutil
 from importlib import import_module
 
 from chalkdeck.script.jobs import PLAIN, PLOTS, PRELOAD_VARIABLE, WARM, Drawing
-from chalkdeck.script.streams import SOCKETS_VARIABLE
+from chalkdeck.script.worker.streams import SOCKETS_VARIABLE
 
-_MODULES = {PLAIN: ["multiprocessing.popen_forkserver", "chalkdeck.script.worker"]}
-_MODULES[PLOTS] = [*_MODULES[PLAIN], "chalkdeck.script.plotting"]
-_MODULES[WARM] = [*_MODULES[PLOTS], "chalkdeck.script.data_files", "chalkdeck.yaml_files"]
+_MODULES = {PLAIN: ["multiprocessing.popen_forkserver", "chalkdeck.script.worker.job"]}
+_MODULES[PLOTS] = [*_MODULES[PLAIN], "chalkdeck.script.worker.drawing"]
+_MODULES[WARM] = [*_MODULES[PLOTS], "chalkdeck.script.data.data_files", "chalkdeck.yaml_files"]
 
 
 def _draw_a_sample() -> None:
@@ -19,7 +19,7 @@ def _draw_a_sample() -> None:
     from matplotlib.figure import Figure
 
     from chalkdeck.script.api import SlideFigure
-    from chalkdeck.script.plotting import draw_svg
+    from chalkdeck.script.worker.drawing import draw_figure
 
     def sample(figure: Figure) -> None:
         axes = figure.subplots()
@@ -28,7 +28,7 @@ def _draw_a_sample() -> None:
         axes.set_title("a")
         axes.legend()
 
-    draw_svg(SlideFigure(sample, None), Drawing("sample"))
+    draw_figure(SlideFigure(sample, None), Drawing("sample"))
 
 
 def _preload(level: str) -> None:

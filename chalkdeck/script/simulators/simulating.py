@@ -10,14 +10,14 @@ from matplotlib.figure import Figure
 from chalkdeck.problems import Mistake
 from chalkdeck.script.api import Simulator
 from chalkdeck.script.controls import Slider
-from chalkdeck.script.dense import rasterize_dense_artists
 from chalkdeck.script.export import plain
-from chalkdeck.script.film import Film
 from chalkdeck.script.forking import meanwhile
 from chalkdeck.script.jobs import Control, Simulation
-from chalkdeck.script.layer_renderer import Layer
-from chalkdeck.script.layers import Stack
-from chalkdeck.script.positions import Position, Positions
+from chalkdeck.script.plots.dense import rasterize_dense_artists
+from chalkdeck.script.simulators.film import Film
+from chalkdeck.script.simulators.layer_renderer import Layer
+from chalkdeck.script.simulators.layers import Stack
+from chalkdeck.script.simulators.positions import Position, Positions
 from chalkdeck.values import TableData
 
 MAX_READOUTS = 12

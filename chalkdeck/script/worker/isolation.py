@@ -16,8 +16,8 @@ from typing import Any
 
 import cloudpickle
 
-from chalkdeck.script.library_state import WATCHED, LibraryState
-from chalkdeck.script.seeding import Generators
+from chalkdeck.script.determinism import Generators
+from chalkdeck.script.worker.library_state import WATCHED, LibraryState
 
 _CachedFunction: Any = type(functools.cache(int))
 

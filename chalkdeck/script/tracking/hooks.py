@@ -9,8 +9,8 @@ from typing import Any
 from urllib.parse import unquote
 
 from chalkdeck.inputs import Fact, Kind
-from chalkdeck.script import recording
-from chalkdeck.script.recording import Recorder, is_library
+from chalkdeck.script.tracking import recording
+from chalkdeck.script.tracking.recording import Recorder, is_library
 
 _STARTS_A_PROCESS = (
     *("subprocess.Popen", "os.system", "os.posix_spawn", "os.spawn", "os.fork"),

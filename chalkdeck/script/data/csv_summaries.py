@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from chalkdeck.script.csv_columns import Column, is_word
+from chalkdeck.script.data.csv_columns import Column, is_word
 
 _Numbers = NDArray[np.float64]
 

@@ -52,7 +52,7 @@ def work(
     else:
         _show_stack_on_request(stack)
     # Only now: the builder imports this file too, and must not load numpy.
-    from chalkdeck.script.worker import carry_out
+    from chalkdeck.script.worker.job import carry_out
 
     carry_out(job, results)
 

@@ -17,8 +17,8 @@ from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.backends.backend_svg import RendererSVG
 from matplotlib.font_manager import FontProperties
 
-from chalkdeck.script import fallback_fonts
-from chalkdeck.script.fallback_fonts import letters_lacking, with_fallbacks
+from chalkdeck.script.plots import fallback_fonts
+from chalkdeck.script.plots.fallback_fonts import letters_lacking, with_fallbacks
 
 _DOLLAR = re.compile(r"(?<!\\)\$")
 _RIGHT_TO_LEFT = ("R", "AL")

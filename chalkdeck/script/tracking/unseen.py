@@ -4,7 +4,7 @@ import sys
 from types import CodeType
 from typing import NamedTuple
 
-from chalkdeck.script import native
+from chalkdeck.script.tracking import native
 
 # Code that imports nothing else cannot be what loaded a doubted package.
 _ABOVE_SUSPICION = {"chalkdeck", "numpy", "matplotlib", *sys.stdlib_module_names}

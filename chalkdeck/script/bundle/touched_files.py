@@ -9,7 +9,7 @@ from pathlib import Path
 from types import FrameType
 
 from chalkdeck.course.folder import CONTENT, FIGURES
-from chalkdeck.script.recording import Access, is_library, running_frames
+from chalkdeck.script.tracking.recording import Access, is_library, running_frames
 
 # By path. A folder is None.
 Files = dict[str, bytes | None]

@@ -1,0 +1,1 @@
+"""Drawing matplotlib figures in the slides' style."""

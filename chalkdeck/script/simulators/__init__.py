@@ -1,0 +1,1 @@
+"""Drawing a simulator at every position of its controls."""

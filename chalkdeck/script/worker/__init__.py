@@ -1,0 +1,1 @@
+"""A worker process, from its start to its last figure."""
