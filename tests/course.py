@@ -1,6 +1,8 @@
 """A course in a scratch folder, built through the real command line."""
 
+import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -44,6 +46,18 @@ def words(element):
 
 def rows(table):
     return [[words(cell) for cell in row.select("th, td")] for row in table.select("tr")]
+
+
+def with_figures(file):
+    """A page's HTML with each figure filled in from its script, as a browser would."""
+
+    def filled(frame):
+        script = (file.parent / frame["address"]).read_text(encoding="ascii")
+        markup = json.loads(script.removeprefix("chalkdeck.figure(").removesuffix(");\n"))
+        return frame[0] + markup.replace("\x01", frame["prefix"])
+
+    frames = r'data-figure="(?P<address>[^"]+)" data-prefix="(?P<prefix>[^"]+)">'
+    return re.sub(frames, filled, file.read_text(encoding="utf-8"))
 
 
 def eventually(condition, seconds=30):
@@ -120,7 +134,7 @@ class Course:
         return self.run("build", status=1)
 
     def html(self, name="a", site="slides"):
-        return (self.root / site / name / "index.html").read_text(encoding="utf-8")
+        return with_figures(self.root / site / name / "index.html")
 
     def slides(self, name="a", site="slides"):
         return BeautifulSoup(self.html(name, site), "html.parser").select(".slides > section")

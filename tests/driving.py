@@ -26,6 +26,7 @@ FONTS_ARE_IN = """async () => {
 def open_deck(page, url):
     page.goto(url)
     page.wait_for_selector(".reveal.ready")
+    page.evaluate("chalkdeck.loadFigures(document)")
 
 
 def layout(page):

@@ -3,6 +3,7 @@
   const frame = document.currentScript.dataset.frame;
   let versions = document.currentScript.dataset.slides.split(" ").filter(Boolean);
   let socket;
+  let applying = Promise.resolve(); // Updates take turns, as each builds on the one before.
   const saved = `chalkdeck ${location.pathname}`;
   const sections = () => [...document.querySelectorAll(".reveal .slides > section")];
   const position = () => ({ id: Reveal.getCurrentSlide()?.id, ...Reveal.getIndices() });
@@ -43,14 +44,15 @@
     });
   }
 
-  function patch({ slides, html }) {
+  async function patch({ slides, html }) {
     const old = sections();
     // A script would not run if it were swapped in.
     const hasScript = Object.values(html).some((slide) => /<script/i.test(slide));
     if (hasScript || !old.length || old.length !== versions.length) return reload();
-    const [before, holder] = [position(), old[0].parentNode];
     const kept = new Map(versions.map((version, index) => [version, old[index]]));
     const next = slides.map((version) => kept.get(version) ?? parse(html[version]));
+    await window.chalkdeck.loadFigures?.(...next.filter((slide) => !slide.isConnected)); // So that nothing flashes.
+    const [before, holder] = [position(), old[0].parentNode];
     const edited = (slide, index) =>
       !slide.isConnected &&
       slide.id === old[index].id &&
@@ -106,17 +108,18 @@
     document.body.append(panel);
   }
 
+  async function apply(update) {
+    if (update.frame !== frame) return reload();
+    if (update.slides.join() !== versions.join()) await patch(update);
+    show(update.problems);
+    document.dispatchEvent(new Event("chalkdeck-built"));
+  }
+
   function connect() {
     const page = encodeURIComponent(decodeURIComponent(location.pathname));
     socket = new WebSocket(`ws://${location.host}/_preview?page=${page}`);
     socket.onopen = () => socket.send(versions.join(" "));
-    socket.onmessage = ({ data }) => {
-      const update = JSON.parse(data);
-      if (update.frame !== frame) return reload();
-      if (update.slides.join() !== versions.join()) patch(update);
-      show(update.problems);
-      document.dispatchEvent(new Event("chalkdeck-built"));
-    };
+    socket.onmessage = ({ data }) => (applying = applying.then(() => apply(JSON.parse(data))).catch(reportError));
     socket.onclose = () => {
       show([{ place: "chalkdeck serve", message: "stopped; this page no longer follows your edits", detail: "" }]);
       setTimeout(connect, 1000);

@@ -56,7 +56,8 @@
     stepCode(current);
     stepDerivations(current);
     hideAfterPause(current);
-    document.body.classList.toggle("on-board", current.matches(".title-slide, .stage-slide"));
+    const seen = current.parentNode.querySelector(":scope > .held") ?? current; // See turning.js.
+    document.body.classList.toggle("on-board", seen.matches(".title-slide, .stage-slide"));
   }
 
   // The speaker view copies the notes into a window that has none of our styles.

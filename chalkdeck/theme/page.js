@@ -1,4 +1,4 @@
-/* The page to read: folds the answers, starts widgets as they come near, and lets wide parts scroll. */
+/* The page to read: folds the answers, starts widgets and figures as they come near, and lets wide parts scroll. */
 (() => {
   const { words, make } = window.chalkdeck;
 
@@ -41,6 +41,6 @@
       (entries) => entries.forEach((entry) => entry.isIntersecting && chalkdeck.startWidgets(entry.target)),
       { rootMargin: "100%" },
     );
-    for (const section of document.querySelectorAll("section:has(.widget)")) near.observe(section);
+    for (const section of document.querySelectorAll("section:has(.widget, svg.plot)")) near.observe(section);
   });
 })();

@@ -1,5 +1,6 @@
 /* Starts widgets and simulators. Each one's script is loaded when its slide comes near. */
 (() => {
+  const { loadFigures, missingFigures } = window.chalkdeck;
   const registered = new Map(); // By the address of a script, the function that it gave.
   const loading = new Map();
   const started = new WeakMap();
@@ -24,7 +25,9 @@
   async function start(element) {
     try {
       const { script, values } = element.dataset;
-      await (await load(script))(element, JSON.parse(values ?? "null"));
+      const [setUp] = await Promise.all([load(script), loadFigures(element)]);
+      if (missingFigures(element).length) return startWithFigure(element);
+      await setUp(element, JSON.parse(values ?? "null"));
       element.classList.add("ready");
       element.dispatchEvent(new Event("chalkdeck-widget"));
     } catch (error) {
@@ -33,10 +36,16 @@
     }
   }
 
+  // A simulator moves the parts of its figure, so it cannot start while that has failed to load.
+  function startWithFigure(element) {
+    element.addEventListener("chalkdeck-figure", () => started.set(element, start(element)), { once: true });
+  }
+
+  // Resolves once the widgets and the figures in these elements are in.
   function startWidgets(...holders) {
     const widgets = holders.flatMap((holder) => [...(holder?.querySelectorAll(".widget[data-script]") ?? [])]);
     for (const widget of widgets) if (!started.has(widget)) started.set(widget, start(widget));
-    return Promise.all(widgets.map((widget) => started.get(widget)));
+    return Promise.all([loadFigures(...holders), ...widgets.map((widget) => started.get(widget))]);
   }
 
   // Keeps a widget in the speaker view and its twin on the projector in the same state.

@@ -1,10 +1,10 @@
 """The theme's styles and scripts for each kind of page. Those in a folder are vendored."""
 
 _SHARED_STYLES = ["katex/katex.min.css", "theme.css", "blocks.css", "widgets.css"]
-_SHARED_SCRIPTS = ["common.js", "widgets.js", "simulator.js", "overlay.js"]
+_SHARED_SCRIPTS = ["common.js", "figures.js", "widgets.js", "simulator.js", "overlay.js"]
 
 DECK = ["reveal/reveal.css", *_SHARED_STYLES, "reveal/reveal.js", "deck.js", *_SHARED_SCRIPTS]
-DECK += ["fitting.js", "room.css", "room.js"]
+DECK += ["fitting.js", "turning.js", "room.css", "room.js"]
 DECK += [f"room-{tool}.js" for tool in ("search", "menu", "ink", "pen", "help")]
 PAGE = [*_SHARED_STYLES, "page.css", *_SHARED_SCRIPTS, "page.js"]
 INDEX = ["katex/katex.min.css", "theme.css", "index.css"]

@@ -34,6 +34,7 @@ from chalkdeck.write.html import HtmlWriter
 from chalkdeck.write.notebook.markdown import MarkdownWriter, NotebookCell
 from chalkdeck.write.notebook.notebook import write_notebook
 from chalkdeck.write.pages import write_deck, write_page
+from chalkdeck.write.plots import is_figure_script
 from chalkdeck.write.slides import SlideHtml, write_slide
 from chalkdeck.write.template_filters import as_label
 from chalkdeck.write.tools import Stage, Tools
@@ -155,7 +156,11 @@ class LessonWriter:
         if self.is_lab and slide.frozen.kind != "title" and not self.context.has_errors:
             cells = MarkdownWriter(tree, slide.id, variables, self.tools).cells()
         files = {path: self.context.files[path] for path in html.files}
-        scripts = (data for path, data in files.items() if path.endswith(".js"))
+        figures = {path for path, data in files.items() if is_figure_script(data)}
+        for path in figures:
+            if path.encode() not in html.in_deck and path.encode() not in html.on_page:
+                del files[path]  # A template left it out, so it is not for publishing.
+        scripts = (files[path] for path in files.keys() - figures if path.endswith(".js"))
         files |= self.tools.theme.files_named_in(html.in_deck, html.on_page, *scripts)
         self.context.files |= files
         return _Output(html, cells, {path: digest(data) for path, data in files.items()})

@@ -1,5 +1,6 @@
 """A figure or a simulator in a page."""
 
+import json
 import re
 from html import escape
 from urllib.parse import quote
@@ -11,20 +12,31 @@ from chalkdeck.inputs import digest
 from chalkdeck.problems import Place
 from chalkdeck.read.math import with_math
 from chalkdeck.read.values.numbers import NumberFormats
-from chalkdeck.script.jobs import ID_PREFIX, Drawing, Simulation
+from chalkdeck.script.jobs import Drawing, Simulation
 from chalkdeck.write.attributes import attributes_html
 from chalkdeck.write.simulators import panel_of
 from chalkdeck.write.tools import Tools
 
 _SLIDE_PIXELS_PER_POINT = 1.6
+_FIGURE_CALL = b"chalkdeck.figure("
+
+
+def is_figure_script(data: bytes) -> bool:
+    return data.startswith(_FIGURE_CALL)
 
 
 def plot_html(plot: Plot, description: str, prefix: str, tools: Tools, files: set[str]) -> str:
-    """The paths of the files that it needs are added to `files`."""
+    """An empty frame, which theme/figures.js fills from a file that the deck and the page share.
+
+    The paths of the files that it needs are added to `files`.
+    """
     opening, _, body = plot.svg.partition(">")
     if not (box := re.search(r'viewBox="0 0 (\S+) (\S+)"', opening)):
         return ""  # It could not be drawn, which has been reported.
     width, height = (round(float(size) * _SLIDE_PIXELS_PER_POINT) for size in box.groups())
+    markup = json.dumps(body.removesuffix("</svg>")).encode()
+    name = f"{plot.drawing.figure if plot.drawing else 'cell'}-figure.js"
+    files.add(path := tools.context.add_file(name, b"%b%b);\n" % (_FIGURE_CALL, markup)))
     given = {k: v for k, v in plot.attributes.items() if k in ("id", "data-fragment-index")}
     attributes = given | {
         "class": " ".join(["plot", *(() if plot.simulation else plot.classes)]),
@@ -32,8 +44,10 @@ def plot_html(plot: Plot, description: str, prefix: str, tools: Tools, files: se
         "style": f"--width:{width}px;--height:{height}px",
         "role": "img",
         "aria-label": description,
+        "data-figure": tools.context.root + path,
+        "data-prefix": f"{prefix}-",
     }
-    html = f"<svg{attributes_html(attributes)}>{body.replace(ID_PREFIX, f'{prefix}-')}"
+    html = f"<svg{attributes_html(attributes)}></svg>"
     if plot.simulation and plot.drawing:
         with tools.context.collecting(plot.place):
             script, variables = _simulator(plot.simulation, plot.drawing, plot.place, tools)
