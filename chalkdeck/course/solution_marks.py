@@ -2,10 +2,10 @@
 
 import re
 
-# One that is never closed runs to the end.
+# In any language's comments. One that is never closed runs to the end.
 _ENCLOSED = (
-    r"(?ims)^([ \t]*)#+ *BEGIN[ _](SOLUTION|HIDDEN[ _]TESTS)\b"
-    r".*?(?:^[ \t]*#+ *END[ _]\2\b[^\n]*|\Z)"
+    r"(?ims)^([ \t]*+)[^\w\n\"']++BEGIN[ _](SOLUTION|HIDDEN[ _]TESTS)\b"
+    r".*?(?:^[^\w\n]*+END[ _]\2\b[^\n]*|\Z)"
 )
 
 

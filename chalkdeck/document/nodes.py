@@ -266,11 +266,11 @@ def is_blank(found: Node) -> bool:
 
 
 def plain(nodes: Iterable[Node]) -> str:
-    """The text without its markup."""
+    """The text without its markup. Blocks are left out, as an id or a label may not show them."""
     return "".join(
         found.text if isinstance(found, Text | Math) else plain(body_of(found))
         for found in nodes
-        if not is_aside(found)
+        if not is_aside(found) and not isinstance(found, Block)
     )
 
 

@@ -12,6 +12,7 @@ from chalkdeck.document.nodes import (
     Element,
     Figure,
     Footnote,
+    FootnoteMark,
     Node,
     Plot,
     Text,
@@ -39,7 +40,7 @@ def run_cells(lesson: Lesson, context: Context) -> None:
     """Students' cells run without the private ones, so that no result can depend on a solution."""
     every: list[Cell] = []
     public: list[Cell] = []
-    for slide in lesson.holding(Cell, Footnote):
+    for slide in lesson.holding(Cell, FootnoteMark):
         shown = public_nodes(slide, context.public_solutions)
         in_place = set(walk(slide, lambda part: isinstance(part, Footnote | Title)))
         for cell in find(slide, Cell):
@@ -138,7 +139,7 @@ class _Runs:
             raise error_at(place, f"{subject} would be different {_TRIMMED}")
         bundle = packed.bundle
         if bundle and self.audience is Audience.STUDENTS and not self.context.public_solutions:
-            return bundle._replace(modules=bundle.unsolved_modules)
+            return bundle.unsolved
         return bundle
 
     def _differences(self, one: CellResults, other: CellResults) -> set[int | str]:

@@ -52,7 +52,9 @@ class Page:
         self.exists = self.html != _NOT_BUILT
         head, *rest = self.html.split(SLIDE_BREAK.encode())
         self.frame = digest(b"".join([head, *rest[-1:]]))
-        self.slides = {digest(slide)[:12]: slide for slide in rest[:-1]}
+        # reveal.js removes a hidden slide from the page.
+        shown = (s for s in rest[:-1] if b'data-visibility="hidden"' not in s[: s.find(b">")])
+        self.slides = {digest(slide)[:12]: slide for slide in shown}
 
     def with_client(self) -> bytes:
         versions = f'data-frame="{self.frame}" data-slides="{" ".join(self.slides)}"'

@@ -54,7 +54,8 @@ class _Parser(HTMLParser):
 
 def read_tags(html: str) -> list[Node]:
     """Tags and text, side by side. Comments are dropped."""
-    if html.count("<") - html.count(">") > _MAX_UNFINISHED_TAGS:
+    is_text = html[:7].lower().startswith(("<script", "<style"))
+    if not is_text and html.count("<") - html.count(">") > _MAX_UNFINISHED_TAGS:
         raise Mistake(f"this HTML is past the limit of {_MAX_UNFINISHED_TAGS:,} unfinished tags")
     parser = _Parser()
     try:

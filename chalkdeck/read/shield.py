@@ -33,6 +33,7 @@ _MAY_BE_PRIVATE = (
     r"(?i):::|<!-?[-–—]|<aside|\{#\s|data-notes|\[!(?:notes|solution)\]"
     r"|(?:class\s*=[^<>]{0,200}?\b|\{[^{}]{0,200}?(?<!\w)\.)(?:notes|solution)"
 )
+_MOST_FAULTS = 20  # Each may have been searched for to the end of the text.
 _STEPS = re.compile(r"""\b(?:lines|code-line-numbers)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s}]*))""")
 _END_RAW = re.compile(r"\{%-?\s*endraw\s*-?%\}")
 _LAYOUT = f"(?:\\s|{MATH_NEWLINE}|{ORIGIN.pattern})*"
@@ -53,13 +54,15 @@ def shield(
 ) -> Shielded:
     """If `lenient`, what is left unclosed is taken for text."""
     scanner = _Scanner(MARKS.sub("", text), start, tokens, templated)
-    while True:
+    for _ in range(_MOST_FAULTS):
         try:
             return scanner.run()
         except Mistake as mistake:
             if not lenient:
                 raise error_at(scanner.place(), str(mistake)) from None
-            scanner.skip_line()
+            scanner.skip_to(scanner.line_end(scanner.position))
+    scanner.skip_to(len(text))
+    return scanner.run()
 
 
 class _Scanner:
@@ -76,8 +79,7 @@ class _Scanner:
         self.open_elements = 0  # Within raw HTML, indentation is only layout.
         self.after_tag_line = self.in_table_row = False
 
-    def skip_line(self) -> None:
-        end = self.line_end(self.position)
+    def skip_to(self, end: int) -> None:
         self.emit(f"{self.text[self.position : end]}\n")
         self.position = end + 1
 

@@ -1,6 +1,7 @@
 """Splitting the top level of a lesson into slides."""
 
 from chalkdeck.document.nodes import (
+    Block,
     Element,
     Heading,
     Node,
@@ -13,7 +14,7 @@ from chalkdeck.document.nodes import (
     is_blank,
     walk,
 )
-from chalkdeck.document.privacy import is_hidden
+from chalkdeck.document.privacy import is_hidden, is_private
 from chalkdeck.problems import Mistake, Problem, error_at
 from chalkdeck.read.habits.marp import is_decoration
 from chalkdeck.read.raw_html import paired
@@ -85,12 +86,18 @@ def _finish(slide: Slide, problems: list[Problem], by_headings: bool) -> None:
     is_a_question = len(body) < 2 and all(getattr(part, "tag", "") == "p" for part in body)
     if slide.kind == "stage" and not by_headings and not is_a_question:
         slide.kind = "content"  # In Marp, # is the usual title of an ordinary slide.
-    problems += _unbalanced(slide)
+    for scope in (slide, *filter(_is_shown_apart, walk(slide))):
+        problems += _unbalanced(scope)
 
 
-def _unbalanced(slide: Slide) -> list[Problem]:
+def _is_shown_apart(part: Node) -> bool:
+    return is_aside(part) or (isinstance(part, Block) and is_private(part, public_solutions=False))
+
+
+def _unbalanced(scope: Node) -> list[Problem]:
     """Such a tag would break the slides after it."""
-    halves = [part for part in walk(slide) if isinstance(part, Element) and part.half]
+    parts = walk(Node(children=scope.children), _is_shown_apart)
+    halves = [part for part in parts if isinstance(part, Element) and part.half]
     problems = []
     for name in _MUST_BALANCE.intersection(half.tag for half in halves):
         starts, ends = (

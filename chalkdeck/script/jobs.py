@@ -55,9 +55,9 @@ class NotebookBundle(NamedTuple):
     """What a notebook carries."""
 
     modules: dict[str, str]  # The source of each, by its path.
-    unsolved_modules: dict[str, str]  # The same, for students who have yet to write the solutions.
     data: bytes  # A pickle of what `load` gave, and of the files. Empty if there are none.
     carried: tuple[str, ...]  # For the author, a line for each file: "content/a.txt: its name".
+    unsolved: "NotebookBundle | None" = None  # For students who have yet to write the solutions.
 
 
 class CellResults(NamedTuple):

@@ -36,6 +36,8 @@ ONE_LINE = [
     "> [!NOTES]\n> SECRET",
     "> [!SOLUTION] SECRET\nSECRET",
     "[SECRET]{.notes}",
+    '## Title <span class="solution">SECRET</span>',
+    '![a <b class="solution">SECRET</b>](data:,)',
     "### SECRET {.solution}",
     "```python\n# BEGIN SOLUTION\nSECRET\n# END SOLUTION\n```",
 ]
@@ -92,7 +94,7 @@ def lesson_with_a_secret(generator, course, number):
 
 def with_secrets(course):
     """The files of slides/ that hold one, even in packed data."""
-    found = set(course.mentions("SECRET") + course.mentions("secret."))
+    found = set(course.mentions("SECRET") + course.mentions("-secret"))
     for path, data in course.files("slides").items():
         for packed in re.findall(rb"[A-Za-z0-9+/]{24,}=*", data) if "/assets/" not in path else ():
             with suppress(ValueError, zlib.error):
@@ -122,7 +124,7 @@ def test_a_secret_in_what_a_notebook_packs(course):
         """
         from chalkdeck import load
         question = load("quiz.yml")["question"]
-        def worked(): return "SECRET"
+        def worked(): return load("quiz.yml")["answer"]
         def exercise():
             ### BEGIN SOLUTION
             return worked()

@@ -18,9 +18,11 @@ def as_blocks(text: str, marker: str) -> str:
 
 def doubtful_markers(lines: list[Line], root: Node) -> Iterator[Problem]:
     """In any other file, such a line may as well be meant for the slide."""
-    for text, place in lines:
-        is_marker = len(text := text.strip()) < 7 and re.fullmatch(ANY_NOTES_MARKER, text)
-        if is_marker and place in _public_lines(root):
+    short = (Line(text.strip(), place) for text, place in lines if len(text.strip()) < 7)
+    markers = [line for line in short if line.text and re.fullmatch(ANY_NOTES_MARKER, line.text)]
+    public = set(_public_lines(root)) if markers else set()
+    for text, place in markers:
+        if place in public:
             yield Problem(
                 place,
                 f'"{text}" starts speaker notes in other tools. If it does here, put them in '

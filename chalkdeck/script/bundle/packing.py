@@ -3,6 +3,7 @@
 import ast
 import os
 import pickle
+from collections.abc import Iterable
 from importlib.util import decode_source
 from pathlib import Path
 from typing import Any
@@ -50,9 +51,7 @@ def run_packed(session: Session, finder: CourseFinder) -> tuple[list[list[Output
         paths = [recorder.subject(m.__file__) for m in finder.modules if m.__file__]
         modules = {path: decode_source(Path(path).read_bytes()) for path in paths}
         modules |= {path: module.text() for path, module in trimmed.items() if path in modules}
-        code = cells + [
-            statement for text in modules.values() for statement in ast.parse(text).body
-        ]
+        code = cells + _statements(modules.values())
         opened = set(filter(os.path.isfile, touched.opened & read)) - modules.keys()
         for path in sorted(filter(os.path.isabs, [*opened, *modules])):
             raise Mistake(f"a notebook cannot carry {path}, which is outside the course folder")
@@ -73,30 +72,33 @@ def run_packed(session: Session, finder: CourseFinder) -> tuple[list[list[Output
     for path in files:
         recorder.saw("file", path)
 
-    loaded, carried = loads.packed(keys_named_in(code))
-    carried += [f"{path}: the whole file" for path in files]
-    carried += [f"{p}: its name" for p in blanks if p not in files and blanks[p] is not None]
-    for path in modules:
-        parts = trimmed[path].summary() if path in trimmed else "the whole file"
-        carried.append(f"{path}: {parts}")
-    files = blanks | files
-    # Only Python's own types, so that any version of numpy can read it.
-    data = pickle.dumps((loaded, files), protocol=4) if loaded or files else b""
-    if len(data) > MAX_BYTES:
-        raise Mistake("the data that these cells read are past a notebook's limit of 20 MB")
+    listed = [f"{path}: the whole file" for path in files]
+    listed += [f"{p}: its name" for p in blanks if p not in files and blanks[p] is not None]
+
+    def bundle(texts: dict[str, str], parts: dict[str, Trimmed], keys: set[Any]) -> NotebookBundle:
+        loaded, carried = loads.packed(keys, withheld=keys_named_in(code) - keys)
+        for path in texts:
+            carried.append(
+                f"{path}: {parts[path].summary() if path in parts else 'the whole file'}"
+            )
+        # Only Python's own types, so that any version of numpy can read it.
+        data = pickle.dumps((loaded, blanks | files), 4) if loaded or blanks or files else b""
+        if len(data) > MAX_BYTES:
+            raise Mistake("the data that these cells read are past a notebook's limit of 20 MB")
+        return NotebookBundle(texts, data, tuple(sorted({*carried, *listed})))
+
+    # With stubs for the marked solutions, and without the code and the keys that only those use.
+    stubs = _statements(without_solutions(cell.source) for cell in session.cells)
     with recorder.paused():
-        unsolved = _without_solutions(session, modules, trimmed)
-    return outputs, NotebookBundle(modules, unsolved, data, tuple(sorted(set(carried))))
+        needed = trim_modules(stubs, without_solutions)
+    unsolved = {p: without_solutions(text) for p, text in modules.items() if p not in trimmed}
+    unsolved |= {path: module.text() for path, module in needed.items() if path in modules}
+    for_students = bundle(unsolved, needed, keys_named_in(stubs + _statements(unsolved.values())))
+    return outputs, bundle(modules, trimmed, keys_named_in(code))._replace(unsolved=for_students)
 
 
-def _without_solutions(
-    session: Session, modules: dict[str, str], trimmed: dict[str, Trimmed]
-) -> dict[str, str]:
-    """The modules with stubs for their marked solutions, and without what only solutions use."""
-    stubs = [without_solutions(cell.source) for cell in session.cells]
-    needed = trim_modules([s for stub in stubs for s in ast.parse(stub).body], without_solutions)
-    whole = {path: without_solutions(text) for path, text in modules.items() if path not in trimmed}
-    return whole | {path: module.text() for path, module in needed.items() if path in modules}
+def _statements(sources: Iterable[str]) -> list[ast.stmt]:
+    return [statement for source in sources for statement in ast.parse(source).body]
 
 
 def _asks_for_sizes(code: list[ast.stmt]) -> bool:
@@ -172,14 +174,16 @@ class _Loads:
             return value
         return self._settings.setdefault(key, UsedKeys(value)).watched_copy()
 
-    def packed(self, named_keys: set[Any]) -> tuple[dict[str, tuple[bool, bytes]], list[str]]:
+    def packed(
+        self, named_keys: set[Any], withheld: set[Any]
+    ) -> tuple[dict[str, tuple[bool, bytes]], list[str]]:
         """For each call, whether it gave a table, and its value. And a line about each."""
         loaded, carried = {}, []
         for key, table in self._tables.items():
             loaded[key] = True, pickle.dumps(table, protocol=4)
             carried.append(f"{self._paths[key]}: the columns {', '.join(table)}")
         for key, settings in self._settings.items():
-            loaded[key] = False, pickle.dumps(settings.pruned(named_keys), protocol=4)
+            loaded[key] = False, pickle.dumps(settings.pruned(named_keys, withheld), protocol=4)
             keys = f"the keys {', '.join(sorted(settings.kept))}" if settings.kept else "no keys"
             carried.append(f"{self._paths[key]}: {'all its values' if settings.is_whole else keys}")
         return loaded, carried

@@ -72,6 +72,7 @@ class UsedKeys:
         self._copies: dict[int, list[_Watched]] = {}  # By the id of the original.
         self.kept: set[str] = set()
         self.is_whole = True
+        self._withheld: set[Any] = set()
 
     def watched_copy(self) -> Any:
         return self._watch(self._content, {})
@@ -86,8 +87,9 @@ class UsedKeys:
             self._copies.setdefault(id(value), []).append(aliases[id(value)])
         return aliases.get(id(value), value)
 
-    def pruned(self, named: set[Any]) -> Any:
-        """The content with only the keys used so far and the `named` ones. Sets `kept`."""
+    def pruned(self, named: set[Any], withheld: set[Any]) -> Any:
+        """The content with the keys used so far or `named`, but not `withheld`. Sets `kept`."""
+        self.kept, self.is_whole, self._withheld = set(), True, withheld
         return self._prune(self._content, named, {})
 
     def _prune(self, value: Any, named: set[Any], aliases: dict[int, Any]) -> Any:
@@ -98,6 +100,7 @@ class UsedKeys:
         elif isinstance(value, dict):
             copies = self._copies[id(value)]
             used = (value.keys() & named).union(*(value.keys() & copy.used for copy in copies))
+            used -= self._withheld
             tested = set().union(*(copy.tested for copy in copies))
             self.kept.update(map(str, used))
             self.is_whole = self.is_whole and len(used) == len(value)
