@@ -3,12 +3,31 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+NOTEBOOK_SUFFIX = ".ipynb"
+# In a notebook, line 3 of cell 12 is line 120,003. So a place is still a file and one number, as in
+# Python's own tracebacks, and an edit moves no line in another cell.
+CELL_LINES = 10_000
+_ABOVE_CELL = 10  # So many lines before a cell's first stand for the cell as a whole.
+
+
+def is_notebook(path: str) -> bool:
+    return path.lower().endswith(NOTEBOOK_SUFFIX)
+
 
 class Place(NamedTuple):
     file: str
     line: int = 0
 
+    @classmethod
+    def of_cell(cls, notebook: str, number: int) -> "Place":
+        """The line above the cell's first. Cells count from 1, Markdown cells included."""
+        return cls(notebook, number * CELL_LINES)
+
     def __str__(self) -> str:
+        cell = (self.line + _ABOVE_CELL) // CELL_LINES
+        if cell and is_notebook(self.file):
+            line = self.line - cell * CELL_LINES
+            return f"{self.file}, cell {cell}" + (f", line {line}" if line > 0 else "")
         return f"{self.file}:{self.line}" if self.line else self.file
 
     def down(self, lines: int) -> "Place":

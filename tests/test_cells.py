@@ -61,7 +61,7 @@ def test_cells_run_again_only_when_they_or_their_inputs_change(course):
             "#| echo: false\n#| evl: false",
             'a.md:7: a cell has no option "evl"; did you mean "eval"?',
         ),
-        ("#| echo: fenced", "a.md:6: echo should be true or false"),
+        ("#| echo: maybe", "a.md:6: echo should be true or false"),
         (f"\n{SEGFAULT}", "a.md:7: this script crashed Python"),
     ],
 )
@@ -96,5 +96,5 @@ def test_figures_tables_and_text_come_in_order(course):
 
 
 def test_every_bad_option_is_named_and_a_cosmetic_one_only_warns(course):
-    output = course.lesson(cell("#| code-fold: true\n#| evl: true\n#| echo: 3\n1")).fail()
+    output = course.lesson(cell("#| code-overflow: wrap\n#| evl: true\n#| echo: 3\n1")).fail()
     assert re.findall(r"a.md:(\d): (warning)?", output) == [("2", "warning"), ("3", ""), ("4", "")]

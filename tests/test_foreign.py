@@ -129,16 +129,15 @@ WARNED = [
 
 def test_what_is_left_out_is_named_at_its_line(course):
     text = "---\nmarp: true\n" + "\n\n".join(WARNED) + "\n```\n\nme@fig-tree.org 12:30:45 a^b"
-    output = course.write("content/p.png", png()).write("content/b.qmd", "").lesson(text).build()
+    output = course.write("content/p.png", png()).lesson(text).build()
     lines = [text.split("\n").index(slip.split("\n")[-1]) + 1 for slip in WARNED]
     places = [line.split(": ")[0] for line in output.splitlines() if "warning" in line]
-    assert places == ["content/b.qmd", *(f"content/a.md:{line}" for line in lines)]
+    assert places == [f"content/a.md:{line}" for line in lines]
 
 
 @pytest.mark.parametrize(
     ("text", "advice"),
     [
-        ("::: {.callout-tip .content-hidden}\nSECRET\n:::", '"::: solution"'),
         ("::: aside\nSECRET\n:::", '"::: notes"'),
         ('## SECRET {visibility="hiden"}', 'should be "hidden"'),
         ("[SECRET]{.notes}", '"::: notes"'),

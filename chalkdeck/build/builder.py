@@ -81,8 +81,22 @@ def _build(workspace: Workspace) -> None:
 
         Rebuild(workspace).run(plan)
     workspace.cache.keep_owners("lesson", course.lessons.values())
+    for path in _unused_notebooks(workspace):
+        message = (
+            "this is not a lesson, and no lesson links to it; to build it, give a cell a slide "
+            "type, or start with a raw cell of settings"
+        )
+        report.add(Problem(Place(path), message, warning=True))
     for site in sites.in_use:
         report.decks[site.name] = [name for name in course.lessons if name in site.entries]
+
+
+def _unused_notebooks(workspace: Workspace) -> list[str]:
+    unused = workspace.course.plain_notebooks
+    for lesson in workspace.course.lessons.values() if unused else ():
+        if record := workspace.cache.get("lesson", lesson, "record"):
+            unused = [path for path in unused if Fact("file", path) not in record.inputs]
+    return unused
 
 
 def _trouble_with_file(error: OSError, root: Path) -> Problem:

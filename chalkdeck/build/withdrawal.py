@@ -8,11 +8,14 @@ from chalkdeck.build.workspace import Workspace
 from chalkdeck.compute.memo import Memo
 from chalkdeck.compute.results import Results
 from chalkdeck.course.addresses import MAIN
-from chalkdeck.course.lesson_file import lenient_lesson_file
+from chalkdeck.course.lesson_file import LessonFile, lenient_lesson_file
+from chalkdeck.course.notebook_body import BodyCell, cells_in
 from chalkdeck.course.settings import Settings
 from chalkdeck.document.context import Context
 from chalkdeck.document.nodes import Code, Comment, Element, Math, Node, Slide, Text, find, walk
 from chalkdeck.document.privacy import Audience, for_audience
+from chalkdeck.inputs import Fact
+from chalkdeck.problems import is_notebook
 from chalkdeck.publish.site import Entry
 from chalkdeck.read.unexpanded import Unexpanded
 
@@ -28,18 +31,49 @@ def is_taken_back(published: Entry | None, settings: Settings) -> bool:
 def shows_what_is_now_private(workspace: Workspace, name: str, results: Results) -> bool:
     site, path = workspace.sites.public, workspace.course.lessons[name]
     entry = site.entries.get(name)
+    if entry and _has_copy_of_a_lesson(workspace, path, entry):
+        return True
     if not entry or not (file := lenient_lesson_file(workspace.snapshot, path)):
         return False
     if is_taken_back(entry, file.settings):
+        return True
+    built = workspace.cache.get("lesson", path, "text")
+    if file.is_notebook and built and _has_hidden_cells_since(built, file):
         return True
     context = Context(file, workspace.course, results, Memo(None))
     public, private = _public_and_private(context, file.body)
     if not (hidden := private - public):
         return False
-    if (built := workspace.cache.get("lesson", path, "text")) is not None:
+    if built is not None:
         return not hidden.isdisjoint(_public_and_private(context, built)[0])
     deck = (site.folder / name / MAIN).read_text(encoding="utf-8", errors="replace")
     return any(f">{escape(piece, quote=False)}" in deck for piece in hidden)
+
+
+def _has_copy_of_a_lesson(workspace: Workspace, path: str, entry: Entry) -> bool:
+    """A plain notebook that it links to may have become one, and got notes."""
+    record = workspace.cache.get("lesson", path, "record")
+    for other in workspace.course.lessons.values() if record else ():
+        seen = record.inputs.get(Fact("file", other))
+        if is_notebook(other) and seen and any(f"/{seen[:12]}-" in file for file in entry.files):
+            return True
+    return False
+
+
+def _has_hidden_cells_since(built: str, file: LessonFile) -> bool:
+    """It goes by the cells' text, as a skipped cell is never parsed and a broken one cannot be."""
+
+    def lines(body: str, *, hidden: bool) -> set[str]:
+        cells = (cell for cell, _ in cells_in(body, file.start) if is_hidden(cell) == hidden)
+        return {line.strip() for cell in cells for line in cell.source.split("\n")} - {""}
+
+    def is_hidden(cell: BodyCell) -> bool:
+        is_solution = cell.is_solution and file.settings.solutions != "public"
+        is_cut = False in (cell.options.get("echo"), cell.options.get("output"))
+        return bool(cell.role) or is_solution or is_cut
+
+    now_hidden = lines(file.body, hidden=True) - lines(file.body, hidden=False)
+    return not now_hidden.isdisjoint(lines(built, hidden=False) - lines(built, hidden=True))
 
 
 def _public_and_private(context: Context, text: str) -> tuple[set[str], set[str]]:
@@ -50,7 +84,11 @@ def _public_and_private(context: Context, text: str) -> tuple[set[str], set[str]
         public.update(_pieces(shown) if shown else ())
         everything.update(_pieces(slide))
         for comment in find(slide, Comment):  # It may hold what was a slide's Markdown.
-            everything.update(_pieces(Unexpanded(context, f"{comment.text}\n", slide.place).tree()))
+            everything.update(
+                _pieces(
+                    Unexpanded(context, f"{comment.text}\n", slide.place, is_markdown=True).tree()
+                )
+            )
     return public, everything
 
 
@@ -59,7 +97,9 @@ def _slides(context: Context, text: str) -> Iterator[Slide]:
     typed = Unexpanded(context, text, context.file.start)
     trees = [typed.tree()]
     if typed.has_errors:
-        parts = re.split(r"(?m)^(?=##? |---)", text)
+        parts = (
+            text.splitlines() if context.file.is_notebook else re.split(r"(?m)^(?=##? |---)", text)
+        )
         trees = [Unexpanded(context, part, context.file.start).tree() for part in parts]
     return (slide for tree in trees for slide in tree.children if isinstance(slide, Slide))
 

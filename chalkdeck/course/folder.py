@@ -3,14 +3,16 @@
 import keyword
 import re
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from chalkdeck.course.notebook_file import is_meant_as_lesson
 from chalkdeck.inputs import Inputs, Snapshot
-from chalkdeck.problems import Mistake, Place, Problem, error_at
+from chalkdeck.problems import NOTEBOOK_SUFFIX, Mistake, Place, Problem, error_at, is_notebook
 
 CONTENT, FIGURES, TEMPLATES = "content", "figures", "templates"
-LESSON_SUFFIXES = (".md", ".markdown")
+MARKDOWN_SUFFIXES = (".md", ".markdown", ".qmd")
 _NOT_LESSONS = (".", "_", "~$")
 
 # Standard modules that no library imports, so their names are free for scripts.
@@ -28,6 +30,7 @@ class Course(NamedTuple):
     lessons: dict[str, str]  # Name in the site: path of the source.
     scripts: frozenset[str]
     problems: list[Problem]
+    plain_notebooks: list[str]  # The paths of those that are not meant as lessons.
 
 
 def script_path(name: str) -> str:
@@ -38,10 +41,17 @@ def lesson_name(path: str) -> str:
     return path.removeprefix(f"{CONTENT}/").rpartition(".")[0]
 
 
-def is_lesson(path: str) -> bool:
-    folder, *names = path.split("/")
-    is_hidden = any(name.startswith(_NOT_LESSONS) for name in names)
-    return folder == CONTENT and not is_hidden and path.lower().endswith(LESSON_SUFFIXES)
+def holds_a_lesson(snapshot: Snapshot, path: str, inputs: Inputs) -> bool:
+    """Whether it is written as one, wherever it lies. Such a file may hold notes."""
+    if is_notebook(path):
+        with suppress(OSError):
+            return is_meant_as_lesson(snapshot.read(path, inputs))
+    return path.lower().endswith(MARKDOWN_SUFFIXES)
+
+
+def runs_in(path: str) -> str:
+    """The folder in which a lesson's cells run. Jupyter and Quarto use the file's own."""
+    return path.rpartition("/")[0] if path.lower().endswith((NOTEBOOK_SUFFIX, ".qmd")) else ""
 
 
 def refuse_outside(snapshot: Snapshot, path: str, inputs: Inputs) -> None:
@@ -64,15 +74,18 @@ def survey(snapshot: Snapshot) -> Course:
     problems = []
     lessons: dict[str, str] = {}
     by_folded_name: dict[str, str] = {}
-    for path in snapshot.files_under(CONTENT, skip=_NOT_LESSONS):
-        if path.endswith(".qmd"):
-            problems.append(Problem(Place(path), "to build this, rename it to .md", warning=True))
-        elif is_lesson(path):
-            name = lesson_name(path)
-            if (twin := by_folded_name.setdefault(name.casefold(), path)) == path:
-                lessons[name] = path
-            else:
-                problems.append(Problem(Place(path), f"its deck would replace that of {twin}"))
+    paths = snapshot.files_under(CONTENT, skip=_NOT_LESSONS)
+    sources = [path for path in paths if holds_a_lesson(snapshot, path, {})]
+    for path in sorted(sources, key=_precedence):
+        by_folded_name.setdefault(lesson_name(path).casefold(), path)
+    for path in sources:
+        if (twin := by_folded_name[lesson_name(path).casefold()]) == path:
+            lessons[lesson_name(path)] = path
+        elif _precedence(twin) == _precedence(path):
+            problems.append(Problem(Place(path), f"its deck would replace that of {twin}"))
+        else:
+            message = f"this is not built, as {twin} has its name"
+            problems.append(Problem(Place(path), message, warning=True))
     scripts = set()
     for file in snapshot.names(FIGURES):
         if file.endswith(".py") and not file.startswith("."):
@@ -80,7 +93,13 @@ def survey(snapshot: Snapshot) -> Course:
                 problems.append(Problem(Place(f"{FIGURES}/{file}", 1), refusal))
             else:
                 scripts.add(file[:-3])
-    return Course(lessons, frozenset(scripts), problems)
+    plain_notebooks = sorted(set(filter(is_notebook, paths)).difference(sources))
+    return Course(lessons, frozenset(scripts), problems, plain_notebooks)
+
+
+def _precedence(path: str) -> tuple[bool, bool]:
+    """Markdown wins over .qmd, and that over a notebook: Jupytext and Quarto write such pairs."""
+    return is_notebook(path), path.lower().endswith(".qmd")
 
 
 def _refuse_script_name(name: str) -> str | None:

@@ -1,19 +1,23 @@
 """Reading course.yml and lesson files."""
 
 import re
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping
 from contextlib import suppress
 from json import detect_encoding
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
-from chalkdeck.course.folder import CONTENT, lesson_name
-from chalkdeck.course.foreign import notes_marker
+from chalkdeck.course import foreign, notebook_file
+from chalkdeck.course.folder import CONTENT, lesson_name, script_path
+from chalkdeck.course.notebook_body import as_body, uses_jinja
+from chalkdeck.course.notebook_file import Notebook, holds_settings, read_notebook, surviving_cells
 from chalkdeck.course.settings import DEFAULTS, Settings
 from chalkdeck.inputs import Inputs, Snapshot
-from chalkdeck.problems import CourseError, Mistake, Place, Problem, error_at
+from chalkdeck.problems import CourseError, Mistake, Place, Problem, error_at, is_notebook
 from chalkdeck.text_files import decode
 
 MAX_FILE_BYTES = 5_000_000
+_COURSE_FILES = (f"{CONTENT}/course.yml", f"{CONTENT}/course.yaml")
 _OPENING = re.compile(r"\s*(?:<!--(?:(?!-->).)*-->\s*)*---+[^\S\n]*\n", re.S)
 _CLOSING = re.compile(r"^(?:---+|\.\.\.)[^\S\n]*$\n?", re.M)
 _SETTING = re.compile(r"""["']?[\w-]+["']?[ \t]*[:=]""")
@@ -31,15 +35,20 @@ class LessonFile(NamedTuple):
     path: str
     settings: Settings
     course: Settings
-    body: str
+    body: str  # Markdown, or a notebook's cells as notebook_body.py spells them.
     start: Place
     inputs: Inputs
     problems: list[Problem]
-    notes_marker: str  # The pattern of a line that starts notes, if it has another tool's habits.
+    is_templated: bool = True  # Whether its {{ and {% are for Jinja. Cells each have their own.
+    attachments: Mapping[str, str] = MappingProxyType({})  # A notebook's, in base 64.
 
     @property
     def name(self) -> str:
         return lesson_name(self.path)
+
+    @property
+    def is_notebook(self) -> bool:
+        return is_notebook(self.path)
 
 
 def read_text(snapshot: Snapshot, path: str, inputs: Inputs) -> str:
@@ -47,7 +56,9 @@ def read_text(snapshot: Snapshot, path: str, inputs: Inputs) -> str:
         data = snapshot.read(path, inputs)
     except OSError as error:
         raise error_at(Place(path), f"cannot be read: {error.strerror}") from None
-    if len(data) > MAX_FILE_BYTES:
+    if is_notebook(path) and len(data) > notebook_file.MAX_BYTES:
+        raise error_at(Place(path), "this notebook is over the limit of 100 MB; clear its outputs")
+    if not is_notebook(path) and len(data) > MAX_FILE_BYTES:
         raise error_at(Place(path, 1), "this file is over the limit of 5 MB; split it")
     return _with_plain_line_breaks(decode(data, path))
 
@@ -73,8 +84,7 @@ def _settings(
 
 
 def read_course(snapshot: Snapshot, inputs: Inputs, remember: Remember) -> Settings:
-    spellings = (f"{CONTENT}/course.yml", f"{CONTENT}/course.yaml")
-    match [path for path in spellings if snapshot.is_file(path, inputs)]:
+    match [path for path in _COURSE_FILES if snapshot.is_file(path, inputs)]:
         case []:
             return DEFAULTS
         case [path]:
@@ -83,7 +93,7 @@ def read_course(snapshot: Snapshot, inputs: Inputs, remember: Remember) -> Setti
             if problems:
                 raise CourseError(*problems)
             return settings
-    raise error_at(Place(spellings[1], 1), "there is a course.yml too; keep one of them")
+    raise error_at(Place(_COURSE_FILES[1], 1), "there is a course.yml too; keep one of them")
 
 
 def is_draft(front_matter: str) -> bool:
@@ -111,9 +121,8 @@ def _holds_settings(text: str, *, is_closed: bool) -> bool:
     )
 
 
-def split_front_matter(text: str, path: str) -> tuple[str, Place, str, Place]:
+def split_front_matter(text: str, top: Place) -> tuple[str, Place, str, Place]:
     """The front matter and the body, each with the place where it starts."""
-    top = Place(path, 1)
     if dashes := re.match(_DASHES_FOR_HYPHENS, text):
         message = "an editor has put a dash in this line; settings stand between two lines of ---"
         raise error_at(top.down(text.count("\n", 0, dashes.start(1))), message)
@@ -132,47 +141,120 @@ def split_front_matter(text: str, path: str) -> tuple[str, Place, str, Place]:
 def read_lesson_file(
     snapshot: Snapshot, path: str, course: Settings, inputs: Inputs, remember: Remember
 ) -> LessonFile:
-    return _lesson_file(read_text(snapshot, path, inputs), path, course, inputs, remember)
+    text, reader = (
+        read_text(snapshot, path, inputs),
+        _Reader(snapshot, path, course, inputs, remember),
+    )
+    return (
+        reader.notebook(read_notebook(text, path)) if is_notebook(path) else reader.markdown(text)
+    )
 
 
-def _lesson_file(
-    text: str, path: str, course: Settings, inputs: Inputs, remember: Remember
-) -> LessonFile:
-    front, front_start, body, start = split_front_matter(text, path)
-    try:
-        settings, problems = _settings(front, front_start, course, remember)
-    except CourseError as error:
-        if not is_draft(front):
-            raise
-        # So that its public deck is withdrawn all the same.
-        settings, problems = course._replace(draft=True), list(error.problems)
-    if marker := notes_marker(front, body):
-        settings = settings._replace(split="rules")
-    return LessonFile(path, settings, course, _ended(body), start, inputs, problems, marker)
+class _Reader(NamedTuple):
+    snapshot: Snapshot
+    path: str
+    course: Settings
+    inputs: Inputs
+    remember: Remember
+
+    def markdown(self, text: str) -> LessonFile:
+        front, front_start, body, start = split_front_matter(text, Place(self.path, 1))
+        settings, problems = self.settings(front, front_start)
+        tool = foreign.MARP if settings.marp else foreign.tool_of(self.path, front, body)
+        settings = _with_habits(settings, tool, by_rules=tool in foreign.SPLIT_BY_RULES)
+        # Both have a {{ }} of their own.
+        is_templated = tool not in (foreign.SLIDEV, foreign.REMARK) or uses_jinja(
+            body, self.is_script
+        )
+        return LessonFile(
+            self.path,
+            settings,
+            self.course,
+            _ended(body),
+            start,
+            self.inputs,
+            problems,
+            is_templated,
+        )
+
+    def notebook(self, notebook: Notebook) -> LessonFile:
+        front, cells = "", list(notebook.cells)
+        front_start = start = Place.of_cell(self.path, 1).down(1)
+        if cells and holds_settings(cells[0]):
+            front, front_start, rest, after = split_front_matter(cells[0].source, start)
+            # With as many lines as before, so that the others keep their numbers.
+            cells[0] = cells[0]._replace(source="\n" * (after.line - start.line) + rest)
+        settings, problems = self.settings(front, front_start)
+        body = as_body(notebook._replace(cells=cells), self.path, self.is_script)
+        if len(body.text) > MAX_FILE_BYTES:
+            raise error_at(Place(self.path), "its cells' text is over the limit of 5 MB; split it")
+        return LessonFile(
+            self.path,
+            _with_habits(settings, foreign.JUPYTER, by_rules=body.has_slide_types),
+            self.course,
+            body.text,
+            start,
+            self.inputs,
+            problems + body.problems,
+            attachments=body.attachments,
+        )
+
+    def settings(self, front: str, start: Place) -> tuple[Settings, list[Problem]]:
+        try:
+            return _settings(front, start, self.course, self.remember)
+        except CourseError as error:
+            if not is_draft(front):
+                raise
+            # So that its public deck is withdrawn all the same.
+            return self.course._replace(draft=True), list(error.problems)
+
+    def is_script(self, name: str) -> bool:
+        return self.snapshot.is_file(script_path(name), self.inputs)
+
+
+def _with_habits(settings: Settings, tool: str, *, by_rules: bool) -> Settings:
+    """No other tool has stages. A lesson that sets `split` itself is read as it asks."""
+    if not tool:
+        return settings
+    split_at = settings.places.get("split")
+    if split_at and split_at.file not in _COURSE_FILES:
+        return settings._replace(written_for=tool, has_stages=settings.split == "headings")
+    split = "rules" if by_rules else settings.split if tool == foreign.QUARTO else "headings"
+    return settings._replace(written_for=tool, has_stages=False, split=split)
 
 
 def lenient_lesson_file(snapshot: Snapshot, path: str) -> LessonFile | None:
     """What can be made of a lesson that cannot be built, to learn what it now keeps private."""
     try:
-        data = snapshot.read(path, {})[:MAX_FILE_BYTES]
+        data = snapshot.read(path, {})
     except OSError:
         return None
+    data = data[: notebook_file.MAX_BYTES if is_notebook(path) else MAX_FILE_BYTES]
     text = _with_plain_line_breaks(data.decode(detect_encoding(data), "replace"))
+    reader = _Reader(snapshot, path, DEFAULTS, {}, lambda _, read: read())
+    notebook = Notebook(list(surviving_cells(text)), "python") if is_notebook(path) else None
     with suppress(CourseError):
-        return _lesson_file(text, path, DEFAULTS, {}, lambda _, read: read())
+        return reader.notebook(notebook) if notebook else reader.markdown(text)
+    body, start, settings = _ended(text), Place(path, 1), DEFAULTS
+    if notebook:
+        body, start = as_body(notebook, path, reader.is_script).text, Place.of_cell(path, 1).down(1)
+        text = notebook.cells[0].source if notebook.cells else ""
+        settings = settings._replace(written_for=foreign.JUPYTER)
     is_released = re.search(r"(?im)^ *solutions\W+public\b", text)
-    settings = DEFAULTS._replace(
+    settings = settings._replace(
         solutions="public" if is_released else "private",
         draft=bool(re.search(_LOOKS_LIKE_A_DRAFT, text.lstrip().partition("\n\n")[0])),
     )
-    return LessonFile(path, settings, DEFAULTS, _ended(text), Place(path, 1), {}, [], "")
+    return LessonFile(path, settings, DEFAULTS, body, start, {}, [])
 
 
 def read_included(
     snapshot: Snapshot, path: str, inputs: Inputs, including: Settings
 ) -> tuple[str, Place]:
     """The text of a file without its settings, and where that starts."""
-    front, _, body, start = split_front_matter(read_text(snapshot, path, inputs), path)
+    if is_notebook(path):
+        raise Mistake(f"{path} is a notebook, and only Markdown can be included")
+    front, _, body, start = split_front_matter(read_text(snapshot, path, inputs), Place(path, 1))
     if is_draft(front) and not including.draft:
         raise Mistake(f"{path} is a draft, so only a draft can include it")
     return _ended(body), start

@@ -10,7 +10,7 @@ CELL_SWITCHES = ("echo", "eval", "output", "include")
 class Settings(NamedTuple):
     macros: dict[str, str]
     words: dict[str, str]
-    execute: dict[str, bool]  # The options of cells that do not set them.
+    execute: dict[str, bool | str]  # The options of cells that do not set them.
     places: dict[str, Place]  # Where each was set.
     title: str = ""
     subtitle: str = ""
@@ -26,6 +26,8 @@ class Settings(NamedTuple):
     repository: str = ""  # On GitHub, as owner/name.
     url: str = ""
     marp: bool = False
+    written_for: str = ""  # Another tool, if the lesson has its habits.
+    has_stages: bool = True  # Whether a # heading opens one.
     draft: bool = False
     order: float | None = None
     time_limit: float = 120  # Seconds, for a script and for each of its figures.

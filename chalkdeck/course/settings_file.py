@@ -89,20 +89,44 @@ def _words(node: yaml.Node) -> dict[str, str]:
     return given
 
 
-_yes_or_no = _choice({"true": True, "false": False, "yes": True, "no": False})
-
-
-def _execute(node: yaml.Node) -> dict[str, bool]:
-    if not isinstance(node, yaml.MappingNode):
-        raise Mistake("should hold indented lines such as echo: false")
-    # Quarto's other keys there are about its cache and its kernel.
-    given = {_single(key): value for key, value in node.value}
-    for key in given.keys() - {*CELL_SWITCHES, "warning", "freeze", "cache", "daemon"}:
-        raise Mistake(f'has no "{key}"{did_you_mean(key, CELL_SWITCHES, list_all=True)}')
-    return {key: _yes_or_no(given[key]) for key in CELL_SWITCHES if key in given}
+_BOOLEANS = {"true": True, "false": False, "yes": True, "no": False}
+_yes_or_no = _choice(_BOOLEANS)
 
 
 _Readers = dict[str, Callable[[yaml.Node], Any]]
+# The options that all of a lesson's cells can be given at once.
+_CELL_KEYS: _Readers = {
+    **dict.fromkeys(CELL_SWITCHES, _yes_or_no),
+    "echo": _choice(_BOOLEANS | {"fenced": True}),
+    "code-fold": _choice(_BOOLEANS | {"show": "show"}),
+    "code-summary": _single,
+    "fig-align": _choice({side: side for side in ("left", "right", "center", "default")}),
+}
+# Quarto's other keys under `execute` are about its cache, its kernel and its messages.
+_NEEDLESS = (
+    "warning",
+    "message",
+    "error",
+    "freeze",
+    "cache",
+    "daemon",
+    "daemon-restart",
+    "debug",
+    "enabled",
+    "keep-ipynb",
+    "keep-md",
+)
+
+
+def _execute(node: yaml.Node) -> dict[str, bool | str]:
+    if not isinstance(node, yaml.MappingNode):
+        raise Mistake("should hold indented lines such as echo: false")
+    given = {_single(key): value for key, value in node.value}
+    for key in given.keys() - {*_CELL_KEYS, *_NEEDLESS}:
+        raise Mistake(f'has no "{key}"{did_you_mean(key, CELL_SWITCHES, list_all=True)}')
+    return {key: read(given[key]) for key, read in _CELL_KEYS.items() if key in given}
+
+
 _SHARED_KEYS: _Readers = {
     **dict.fromkeys(("title", "subtitle", "author", "institution", "date", "footer"), _text),
     "lang": _single,
@@ -139,34 +163,82 @@ def read_settings(
             start.down(document.start_mark.line),
             'settings are lines of the form "key: value", with a space after the colon',
         )
-    given: dict[str, Any] = {}
-    places, problems = {}, []
-    for key_node, node in document.value:
-        key, place = str(key_node.value).lower(), start.down(key_node.start_mark.line)
-        if key in places:
-            problems.append(Problem(place, f'"{key}" is set twice'))
-        elif key in keys:
-            places[key] = place
-            try:
-                given[key] = keys[key](node)
-            except Mistake as mistake:
-                problems.append(Problem(place, f"{key} {mistake}"))
-        elif key in LESSON_KEYS:
-            problems.append(Problem(place, f'"{key}" is set in each lesson, not for the course'))
-        elif key in COURSE_KEYS:
-            problems.append(Problem(place, f'"{key}" is set in course.yml, not in a lesson'))
-        elif of_lesson and key in foreign.SETTINGS:
-            if foreign.SETTINGS[key] and f"{key} {node.value}" not in foreign.USUAL:
-                message = f'"{key_node.value}" has no effect here; {foreign.SETTINGS[key]}'
-                problems.append(Problem(place, message, warning=True))
-        else:
-            hint = did_you_mean(key, keys, list_all=True)
-            problems.append(Problem(place, f'unknown setting "{key_node.value}"{hint}'))
+    reading = _Reading(start, keys, of_lesson)
+    reading.read(document)
+    given, places, problems = reading.given, reading.places, reading.problems
     for key in ("macros", "words", "execute"):
         given[key] = getattr(inherited, key) | given.get(key, {})
-    if given.get("marp"):
-        given.setdefault("split", "rules")
+    given["execute"] |= reading.cell_options
+    if reading.is_quarto_deck:
+        given["execute"].setdefault("echo", False)
     if of_lesson and given.get("date") in ("today", "now", "last-modified"):
         message = f'the date is shown as typed: "{given["date"]}"; write it out'
         problems.append(Problem(places["date"], message, warning=True))
     return inherited._replace(**given, places=inherited.places | places), problems
+
+
+class _Reading:
+    def __init__(self, start: Place, keys: _Readers, of_lesson: bool) -> None:
+        self.start, self.keys, self.of_lesson = start, keys, of_lesson
+        self.given: dict[str, Any] = {}
+        self.cell_options: dict[str, Any] = {}  # Quarto also takes them outside `execute`.
+        self.places: dict[str, Place] = {}
+        self.problems: list[Problem] = []
+        self.is_quarto_deck = False
+
+    def read(self, settings: yaml.MappingNode, *, overrides: bool = False) -> None:
+        # Quarto's `format` comes last, as what is under it wins.
+        for key_node, node in sorted(settings.value, key=lambda pair: pair[0].value == "format"):
+            typed, place = str(key_node.value), self.start.down(key_node.start_mark.line)
+            key = foreign.SYNONYMS.get(typed.lower(), typed.lower())
+            try:
+                if key in self.places and not overrides:
+                    self.problems.append(Problem(place, f'"{key}" is set twice'))
+                elif key in self.keys:
+                    self.places[key] = place
+                    self._set(key, self.keys[key](node))
+                elif self.of_lesson and key == "format" and not overrides:
+                    self._read_format(node)
+                elif self.of_lesson and key in _CELL_KEYS and _is_cell_option(key, node):
+                    self.cell_options[key] = _CELL_KEYS[key](node)
+                elif problem := self._not_ours(typed, node, place):
+                    self.problems.append(problem)
+            except Mistake as mistake:
+                self.problems.append(Problem(place, f"{key} {mistake}"))
+
+    def _set(self, key: str, value: Any) -> None:
+        self.given[key] = self.given.get(key, {}) | value if isinstance(value, dict) else value
+
+    def _read_format(self, node: yaml.Node) -> None:
+        """Of Quarto's formats, the deck's settings count, or else the web page's."""
+        if isinstance(node, yaml.MappingNode):
+            formats = {str(name.value): settings for name, settings in node.value}
+        else:
+            formats = dict.fromkeys(_text(node).split(", "))
+        deck = next((name for name in formats if "revealjs" in name), None)
+        self.is_quarto_deck = deck is not None
+        if isinstance(settings := formats.get(deck or "html"), yaml.MappingNode):
+            self.read(settings, overrides=True)
+
+    def _not_ours(self, typed: str, node: yaml.Node, place: Place) -> Problem | None:
+        key, value = typed.lower(), node.value if isinstance(node, yaml.ScalarNode) else "…"
+        if key in LESSON_KEYS:
+            return Problem(place, f'"{key}" is set in each lesson, not for the course')
+        if key in COURSE_KEYS and not (key == "url" and value.startswith("http")):
+            return Problem(place, f'"{key}" is set in course.yml, not in a lesson')
+        if not self.of_lesson or " " in key or foreign.is_near_miss(key, self.keys):
+            hint = did_you_mean(key, self.keys, list_all=True)
+            return Problem(place, f'unknown setting "{typed}"{hint}')
+        if foreign.hides_something(key, value):
+            cure = 'for a lesson use "draft: true", and for a part "::: notes" or "::: solution"'
+            return Problem(place, f'unknown setting "{typed}", which hides nothing here; {cure}')
+        advice = foreign.SETTINGS.get(key)
+        if advice == "" or f"{key} {value}" in foreign.USUAL:
+            return None
+        message = f'"{typed}" has no effect here' + (f"; {advice}" if advice else "")
+        return Problem(place, message, warning=True)
+
+
+def _is_cell_option(key: str, node: yaml.Node) -> bool:
+    """In R Markdown, `output` names a format."""
+    return key != "output" or str(node.value).lower() in _BOOLEANS

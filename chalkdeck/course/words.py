@@ -9,6 +9,7 @@ _WORDS = {
     "answer": ("Answer", "Resposta"),
     "show_answer": ("Show the answer", "Mostrar a resposta"),
     "solution": ("Solution", "Solução"),
+    "code": ("Code", "Código"),
     "note": ("Note", "Nota"),
     "important": ("Important", "Importante"),
     "tip": ("Tip", "Dica"),

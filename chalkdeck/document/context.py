@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from chalkdeck.compute.memo import Memo
 from chalkdeck.compute.results import Results
-from chalkdeck.course.folder import CONTENT, Course, is_lesson, refuse_outside
+from chalkdeck.course.folder import CONTENT, Course, refuse_outside
 from chalkdeck.course.lesson_file import LessonFile
 from chalkdeck.course.words import words_for
 from chalkdeck.document.frozen import freeze, thaw
@@ -124,7 +124,7 @@ class Context:
         for typed in paths:
             if not typed.startswith("../") and (path := self._as_on_disk(typed)):
                 # A lesson that is linked in from elsewhere is published in its own right.
-                if not is_lesson(path):
+                if path not in self.course.lessons.values():
                     refuse_outside(self.snapshot, path, self.inputs)
                 return path
         folder, base = posixpath.split(paths[0])

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from chalkdeck.document.frozen import freeze, thaw
-from chalkdeck.document.nodes import Node, Slide, plain, shows_nothing, title_of, walk
+from chalkdeck.document.nodes import Cell, Node, Slide, find, plain, shows_nothing, title_of, walk
 from chalkdeck.document.privacy import Audience, has_private_parts, is_hidden
 from chalkdeck.inputs import digest
 from chalkdeck.problems import Place
@@ -34,7 +34,7 @@ class FrozenSlide(NamedTuple):
             slide.kind,
             slide.attributes.get("id") or "",
             plain(title_of(slide)),
-            shows_nothing(slide) and not is_private,
+            shows_nothing(slide) and not is_private and not find(slide, Cell),
             is_hidden(slide),
             is_private,
             frozenset(map(type, walk(slide))),

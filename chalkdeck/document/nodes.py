@@ -14,6 +14,7 @@ from chalkdeck.script.jobs import Drawing, Simulation
 N = TypeVar("N", bound="Node")
 NOWHERE = Place("")
 NOTES, SOLUTION = "notes", "solution"
+LEFT_OUT = "left out"  # The block around what is for another format. Nobody can type its name.
 Attributes = dict[str, str | None]
 
 
@@ -151,6 +152,11 @@ class Cell(Code):
     option_lines: int = 0  # How many lines stand between its fence and its source.
     shows_solution: bool = False  # Whether its results come from code that students must write.
     needed_source: str | None = None  # Of a hidden cell, the part that students' code needs.
+    is_shared: bool = False  # Whether a deck's other cells may rely on it, though it is private.
+
+    @property
+    def shows_code(self) -> bool:
+        return bool(self.options["echo"] and self.options["include"] and self.source)
 
 
 @node
@@ -249,7 +255,13 @@ def body_of(holder: Node) -> list[Node]:
 
 def is_aside(found: Node) -> bool:
     """Whether it is shown, if at all, somewhere other than where it was written."""
-    return isinstance(found, Comment | Footnote | LinkDefinition) or is_notes(found)
+    return isinstance(found, Comment | Footnote | LinkDefinition) or (
+        isinstance(found, Block) and found.name in (NOTES, LEFT_OUT)
+    )
+
+
+def is_left_out(found: Node) -> bool:
+    return isinstance(found, Block) and found.name == LEFT_OUT
 
 
 def is_notes(found: Node) -> bool:

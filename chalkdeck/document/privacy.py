@@ -8,6 +8,7 @@ from functools import partial
 
 from chalkdeck.course.solution_marks import without_solutions
 from chalkdeck.document.nodes import (
+    LEFT_OUT,
     NOTES,
     SOLUTION,
     Block,
@@ -24,6 +25,7 @@ from chalkdeck.document.nodes import (
     cited_footnotes,
     find,
     is_code,
+    is_left_out,
     shows_nothing,
     walk,
 )
@@ -45,16 +47,16 @@ def is_hidden(found: Node) -> bool:
 
 def is_private(found: Node, public_solutions: bool) -> bool:
     if isinstance(found, Block):
-        return found.name == NOTES or (found.name == SOLUTION and not public_solutions)
+        return found.name in (NOTES, LEFT_OUT) or (found.name == SOLUTION and not public_solutions)
     return isinstance(found, Comment) or is_hidden(found)
 
 
 def has_private_parts(slide: Slide, public_solutions: bool) -> bool:
-    """Whether it calls for a presenter's copy. A comment alone does not."""
+    """Whether it calls for a presenter's copy. A comment, or what is left out, does not."""
     return any(
         (is_private(found, public_solutions) and not isinstance(found, Comment))
         or (isinstance(found, Code) and _stub_of(found, public_solutions) is not None)
-        for found in walk(slide)
+        for found in walk(slide, is_left_out)
     )
 
 

@@ -2,18 +2,20 @@
 
 import posixpath
 import re
+from base64 import b64decode
 from contextlib import suppress
 from urllib.parse import quote, unquote
 
 from chalkdeck.course.addresses import MAIN, handout
-from chalkdeck.course.folder import LESSON_SUFFIXES, lesson_name
+from chalkdeck.course.folder import holds_a_lesson, lesson_name
 from chalkdeck.course.lesson_file import read_lesson_file
+from chalkdeck.course.notebook_body import ATTACHMENT
 from chalkdeck.course.settings import Settings
 from chalkdeck.document.context import Context
 from chalkdeck.document.nodes import Element, Link, Plot, Slide, Widget, find
 from chalkdeck.inputs import Fact
 from chalkdeck.passes.media import for_publishing
-from chalkdeck.problems import CourseError, Mistake
+from chalkdeck.problems import CourseError, Mistake, is_notebook
 
 MAX_BYTES = 100_000_000  # GitHub takes no larger file.
 _ELSEWHERE = re.compile(r"[a-z][a-z0-9+.-]+:|//|#", re.I)
@@ -57,14 +59,31 @@ class _Resolver:
     def _file(self, url: str, *, is_shown: bool) -> str:
         if re.match(r"[a-z]:[\\/]|file:", url, re.I):
             raise Mistake(f'"{url}" is outside the course folder; copy it into content/')
+        if url.startswith(ATTACHMENT):
+            return self._attachment(url.removeprefix(ATTACHMENT))
         if _ELSEWHERE.match(url):
             return url
         path, suffix = self._find(url)
-        if path.lower().endswith(LESSON_SUFFIXES):
-            raise Mistake(
-                f"{path} is not a lesson, and its source, with any notes, is not published"
-            )
+        if holds_a_lesson(self.context.snapshot, path, self.context.inputs):
+            is_built = path in self.context.course.lessons.values()
+            what = "is a lesson" if is_built else "is not a lesson"
+            raise Mistake(f"{path} {what}, and its source, with any notes, is not published")
         return self._copy(path, is_shown=is_shown) + suffix
+
+    def _attachment(self, name: str) -> str:
+        context = self.context
+        if name not in context.file.attachments:
+            raise Mistake(
+                f'this cell has no picture "{name}" attached; paste it into the cell again'
+            )
+        try:
+            data = b64decode(context.file.attachments[name])
+        except ValueError:
+            raise Mistake("this picture is damaged; paste it into the cell again") from None
+        name = f"attachment.{name.rpartition('.')[2]}"
+        copy = context.add_file(name, for_publishing(name, data, context.memo, may_shrink=True))
+        self.element.files += (copy,)
+        return context.root + quote(copy)
 
     def _copy(self, path: str, *, is_shown: bool) -> str:
         context = self.context
@@ -87,24 +106,32 @@ class _Resolver:
 
     def _link(self, link: Link, url: str) -> str:
         if _ELSEWHERE.match(url):
-            return url
-        root = self.context.root
+            return self._file(url, is_shown=False) if url.startswith(ATTACHMENT) else url
         try:
             path, suffix = self._find(url)
         except Mistake:
-            if url.endswith(".ipynb"):  # A lab's notebook goes by the name of its lesson.
+            # A lab's notebook goes by the name of its lesson.
+            for ending in (".md", ".qmd") if url.endswith(".ipynb") else ():
                 with suppress(Mistake):
-                    path = self._find(f"{url.removesuffix('.ipynb')}.md")[0]
+                    path = self._find(url.removesuffix(".ipynb") + ending)[0]
                     if (lab := self._settings_of(path)) and lab.kind == "lab":
-                        link.to_draft = lab.draft
-                        return root + quote(handout(lesson_name(path), "ipynb"))
+                        return self._to_lesson(link, path, "", wants_notebook=True)
             if re.match(r"[^#?]*(?:/|\.html)(?:[#?]|$)", url):
                 return url  # A page of the built site, or one beside it.
             raise
-        if path not in self.context.course.lessons.values():
+        # A lesson that is not built, as another file has its name, stands for that one.
+        built = self.context.course.lessons.get(lesson_name(path))
+        if not built or not (
+            built == path or holds_a_lesson(self.context.snapshot, path, self.context.inputs)
+        ):
             return self._file(url, is_shown=False)
-        target = self._settings_of(path)
+        return self._to_lesson(link, built, suffix, wants_notebook=is_notebook(path) and not suffix)
+
+    def _to_lesson(self, link: Link, path: str, suffix: str, *, wants_notebook: bool) -> str:
+        root, target = self.context.root, self._settings_of(path)
         link.to_draft = not target or target.draft
+        if wants_notebook and target and target.kind == "lab":
+            return root + quote(handout(lesson_name(path), "ipynb"))
         anchor = re.sub("^#/?", "#" if target and target.kind == "lab" else "#/", suffix)
         return f"{root}{quote(lesson_name(path))}/{MAIN}{anchor}"
 

@@ -5,6 +5,7 @@ from contextlib import suppress
 from itertools import count
 from typing import Any
 
+from chalkdeck.course.folder import runs_in
 from chalkdeck.document.context import Context
 from chalkdeck.document.lesson import Lesson
 from chalkdeck.document.nodes import (
@@ -40,6 +41,7 @@ def run_cells(lesson: Lesson, context: Context) -> None:
     """Students' cells run without the private ones, so that no result can depend on a solution."""
     every: list[Cell] = []
     public: list[Cell] = []
+    is_lab = context.settings.kind == "lab"
     for slide in lesson.holding(Cell, FootnoteMark):
         shown = public_nodes(slide, context.public_solutions)
         in_place = set(walk(slide, lambda part: isinstance(part, Footnote | Title)))
@@ -48,10 +50,10 @@ def run_cells(lesson: Lesson, context: Context) -> None:
                 context.problem(cell.place, "a {python} cell cannot run in a footnote or a title")
             elif cell.options["eval"]:
                 every.append(cell)
-                public += [cell] if cell in shown else []
+                if cell in shown or (cell.is_shared and not is_lab):
+                    public.append(cell)
     if not every:
         return
-    is_lab = context.settings.kind == "lab"
     if not context.public_solutions:
         mark_solution_results(public)
     if is_lab:
@@ -90,7 +92,8 @@ class _Runs:
             source = cell.needed_source if is_trimmed else None
             place = cell.place.down(cell.option_lines)
             cells.append(jobs.Cell(cell.source if source is None else source, place))
-        return Session(tuple(cells), self.context.settings.decimal, purpose)
+        folder = runs_in(self.context.file.path)
+        return Session(tuple(cells), self.context.settings.decimal, purpose, folder)
 
     def _request(self, purpose: Purpose) -> str:
         """Returns the name of the run."""
@@ -172,7 +175,10 @@ def _figure(svg: str, cell: Cell, index: int) -> Figure:
     description, caption = (_nth(cell.options[key], index) for key in ("fig-alt", "fig-cap"))
     parts = [Title(children=with_math(caption))] if caption else []
     plot = Plot("img", svg=svg, children=[*parts, Text(description)])
-    return Figure("figure", {"class": "figure"}, children=[plot])
+    figure = Figure("figure", {"class": "figure"}, children=[plot])
+    if cell.options["fig-align"] in ("left", "right"):
+        figure.attributes["data-align"] = plot.attributes["data-align"] = cell.options["fig-align"]
+    return figure
 
 
 def _nth(given: Any, index: int) -> str:

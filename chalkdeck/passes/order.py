@@ -16,6 +16,7 @@ LESSON_PASSES: list[Callable[[Lesson, Context], None]] = [
     outline.assign_ids,
     outline.number_stages,
     cells.run_cells,
+    outline.drop_slides_of_silent_cells,
 ]
 # These run only on a slide that must be written again. After them, privacy.for_audience prunes the
 # slide for each audience, and the writers get nothing else.

@@ -1,9 +1,11 @@
 """Which slides a lesson has, their addresses, and its stages."""
 
 import re
+from dataclasses import replace
 
 from chalkdeck.document.context import Context
-from chalkdeck.document.lesson import Lesson
+from chalkdeck.document.lesson import Lesson, LessonSlide
+from chalkdeck.document.nodes import Cell, shows_nothing
 from chalkdeck.problems import error_at
 
 _NOT_A_WORD = re.compile(r"[\W_]+")
@@ -13,6 +15,23 @@ def drop_empty_slides(lesson: Lesson, context: Context) -> None:
     lesson.slides = [slide for slide in lesson.slides if not slide.frozen.is_empty]
     if not lesson.slides and not context.problems:
         raise error_at(context.file.start, 'this lesson has no slides; start one with "## A title"')
+
+
+def drop_slides_of_silent_cells(lesson: Lesson, context: Context) -> None:
+    """Cells that only set things up have run by now. A lab's notebook still needs them."""
+
+    def is_silent(slide: LessonSlide) -> bool:
+        if Cell not in slide.frozen.node_types or slide.frozen.has_private_parts:
+            return False
+        shown = [
+            part
+            for part in slide.tree.children
+            if not isinstance(part, Cell) or part.shows_code or part.children
+        ]
+        return shows_nothing(replace(slide.tree, children=shown))
+
+    if context.settings.kind != "lab":
+        lesson.slides = [slide for slide in lesson.slides if not is_silent(slide)] or lesson.slides
 
 
 def assign_ids(lesson: Lesson, context: Context) -> None:

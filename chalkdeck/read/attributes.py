@@ -8,6 +8,7 @@ from chalkdeck.read.marks import END, INLINE
 _ONE = r"""([#.])((?:(?<=#)|(?!\d))[^\s{}#.=][^\s{}=]*)|([\w-]+)=("[^"]*"|'[^']*'|[^\s{}"']+)"""
 _LENGTH = rf"(\d+(?:\.\d+)?|{INLINE}\d+{END})(%|[a-z]*)"  # Its number may be a value's token.
 _KEPT = ("id", "class", "target", "lang", "dir", "fig-alt")
+_KEPT_STARTS = ("data-", "when-", "unless-")  # The last two are Quarto's conditions.
 BRACES = rf"\{{\s*(?P<attributes>(?:(?>{_ONE})\s*)+)\}}"
 
 
@@ -34,7 +35,11 @@ def as_html(given: Attributes) -> Attributes:
     sides = ((side, re.fullmatch(_LENGTH, given.get(side) or "")) for side in ("width", "height"))
     style = [f"{side}:{size[1]}{size[2] or 'px'}" for side, size in sides if size]
     style += filter(None, [given.get("style")])
-    kept = {key: value for key, value in given.items() if key in _KEPT or key.startswith("data-")}
+    kept = {
+        key: value for key, value in given.items() if key in _KEPT or key.startswith(_KEPT_STARTS)
+    }
+    if given.get("fig-align") in ("left", "right"):
+        kept["data-align"] = given["fig-align"]
     if given.get("preview-link") == "true":
         kept["class"] = f"{kept.get('class') or ''} preview".strip()
     return kept | ({"style": ";".join(style)} if style else {})

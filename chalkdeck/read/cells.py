@@ -4,32 +4,44 @@ import re
 from functools import partial
 from typing import Any
 
+from chalkdeck.course.cell_tags import options_of_tags
+from chalkdeck.course.foreign import hides_something, is_near_miss
 from chalkdeck.course.settings import CELL_SWITCHES
 from chalkdeck.document.context import Context
 from chalkdeck.document.nodes import Cell, Code
-from chalkdeck.problems import CourseError, Place, Problem, did_you_mean
+from chalkdeck.problems import CourseError, Mistake, Place, Problem, did_you_mean
+from chalkdeck.read.magics import without_magics
 
 # Quarto's, with their defaults.
 _OPTIONS: dict[str, Any] = {
     **dict.fromkeys(CELL_SWITCHES, True),
-    **dict.fromkeys(("fig-alt", "fig-cap", "code-line-numbers"), ""),
+    **dict.fromkeys(("fig-alt", "fig-cap", "fig-align", "code-line-numbers", "code-summary"), ""),
+    "code-fold": False,
 }
-_NEEDLESS = ("label", "warning", "message", "cache")  # Warnings go to the terminal anyway.
+_NEEDLESS = ("label", "tags", "warning", "message", "cache")  # Warnings go to the terminal anyway.
 _COSMETIC = ("code-", "fig-", "tbl-", "layout", "output-location", "column", "classes")
 _OPTION_LINES = r"(?:[ \t]*\n)*(?:# ?\|.*(?:\n|$))*"
 
 
-def as_cell(code: Code, context: Context) -> Cell:
+def as_cell(code: Code, context: Context, tagged: dict[str, bool] | None = None) -> Cell:
+    """`tagged` are the options that a notebook's metadata gives it."""
     head = found[0] if (found := re.match(_OPTION_LINES, code.source)) else ""
-    options = _OPTIONS | context.settings.execute
+    options: dict[str, Any] = _OPTIONS | context.settings.execute
     if head.strip():
         given, problems = context.memo(("cell", head), partial(_read_options, head))
         context.problems += (p._replace(place=code.place.down(1 + p.place.line)) for p in problems)
         options |= given
+    options |= tagged or {}
     steps = options["code-line-numbers"]
     steps = code.steps or ("" if isinstance(steps, bool) else str(steps))
-    source = code.source[len(head) :]
-    return Cell(source, "python", steps, options, head.count("\n"), place=code.place)
+    source, lines_above = code.source[len(head) :], head.count("\n")
+    if options["eval"]:
+        first_line, is_shown = code.place.down(lines_above + 1), options["include"]
+        plain = without_magics(source, first_line, is_shown=is_shown, keeps_lines=bool(steps))
+        source, lines_above = plain.source, lines_above + plain.lines_dropped
+        options["output"] &= not plain.is_captured
+        context.problems += plain.problems
+    return Cell(source, "python", steps, options, lines_above, place=code.place)
 
 
 def _read_options(text: str) -> tuple[dict[str, Any], list[Problem]]:
@@ -42,13 +54,25 @@ def _read_options(text: str) -> tuple[dict[str, Any], list[Problem]]:
         return {}, list(error.problems)
     if not isinstance(given, dict):
         return {}, [Problem(Place(""), 'a cell\'s options are lines of the form "#| echo: false"')]
+    if given.get("echo") == "fenced":
+        given["echo"] = True
     problems = []
+    try:
+        given |= options_of_tags(given.get("tags"))
+    except Mistake as mistake:
+        problems.append(Problem(Place(""), str(mistake)))
     for key, value in given.items():
         at = Place("", text.count("\n", 0, max(0, text.find(f"{key}:"))))
         if _OPTIONS.get(key) is True and not isinstance(value, bool):
             problems.append(Problem(at, f'{key} should be true or false, not "{value}"'))
+        elif key == "code-fold" and value not in (True, False, "show"):
+            problems.append(Problem(at, f'code-fold should be true, false or show, not "{value}"'))
         elif key not in _OPTIONS and key not in _NEEDLESS:
-            is_cosmetic = str(key).startswith(_COSMETIC)
-            hint = "" if is_cosmetic else did_you_mean(key, _OPTIONS, list_all=True)
-            problems.append(Problem(at, f'a cell has no option "{key}"{hint}', "", is_cosmetic))
+            is_error = hides_something(str(key).lower(), str(value)) or (
+                not str(key).startswith(_COSMETIC) and is_near_miss(str(key).lower(), _OPTIONS)
+            )
+            hint = did_you_mean(key, _OPTIONS, list_all=True) if is_error else ""
+            problems.append(
+                Problem(at, f'a cell has no option "{key}"{hint}', warning=not is_error)
+            )
     return given if all(problem.warning for problem in problems) else {}, problems

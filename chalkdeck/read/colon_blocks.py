@@ -9,9 +9,11 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from chalkdeck.document.nodes import NOTES, SOLUTION, Block, Node
+from chalkdeck.document.nodes import LEFT_OUT, NOTES, SOLUTION, Block, Node
 from chalkdeck.document.privacy import PRIVATE_CLASSES
 from chalkdeck.problems import Place, Problem, error_at
+from chalkdeck.read.attributes import read_attributes
+from chalkdeck.read.habits import conditions
 from chalkdeck.read.marks import BLOCK, ORIGIN, Line, Tokens
 from chalkdeck.read.nesting import indentation, without_leading_tabs
 
@@ -69,7 +71,11 @@ class BlockFolder(NamedTuple):
 
     def _close(self, opened: list[_Open]) -> None:
         heading, prefix, place, lines = opened.pop()
-        token = self._token(*_name_and_title(heading), _dedented(lines, prefix.count(">")), place)
+        name, title = _name_and_title(heading)
+        if name in conditions.CLASSES:  # It is shown, and may hold whole slides.
+            opened[-1].lines.extend([Line("", place), *lines, Line("", place)])
+            return
+        token = self._token(name, title, _dedented(lines, prefix.count(">")), place)
         opened[-1].lines.append(Line(prefix + token, place))
 
     def _token(self, name: str, title: str, lines: list[Line], place: Place) -> str:
@@ -129,17 +135,29 @@ def _end_tag(start: re.Match[str], place: Place) -> re.Match[str]:
 
 
 def _name_and_title(heading: str) -> tuple[str, str]:
+    if _is_for_another_format(heading):
+        return LEFT_OUT, ""
     braces = re.search(r"\{(\s*[.#][^{}]*|\s*\w+\s*)\}", heading) if "{" in heading else None
     if braces and (classes := re.findall(r"(?:^|\s)\.?([\w-]+)(?=\s|$)", braces[1].lower())):
         # Privacy wins over any other name that the block has.
-        name = min(
-            classes, key=lambda name: (name != NOTES, name != SOLUTION, "hidden" not in name)
-        )
+        named = [name for name in classes if name not in conditions.CLASSES] or classes
+        name = min(named, key=lambda name: (name != NOTES, name != SOLUTION, "hidden" not in name))
         if braces.start() == 0 or name in (NOTES, SOLUTION):
             title = re.search(r'(?:title|width)="([^"]*)"', braces[1])
             return name, title[1] if title else heading[braces.end() :].strip()
     name, _, rest = heading.replace("\t", " ").partition(" ")
     return name.lower().rstrip(":"), rest.strip()
+
+
+def _is_for_another_format(heading: str) -> bool:
+    if "hidden" not in heading and "content-visible" not in heading:
+        return False
+    # Pandoc takes a lone word for a class.
+    attributes = read_attributes(re.sub(r"^\{? *(?=[\w-]+(?![\w=-]))", ".", heading))
+    classes = (attributes.get("class") or "").split()
+    if NOTES in classes or SOLUTION in classes:
+        return False
+    return "hidden" in classes or conditions.is_left_out(attributes)
 
 
 def _dedented(lines: list[Line], quotes: int) -> list[Line]:

@@ -26,7 +26,7 @@ def forecast(context: Context, sections: list[Section], *, only_new: bool) -> li
     """With `only_new`, for the sections that the last build did not have."""
     forecasts = []
     for section in sections:
-        key = "forecast", section.text, context.settings.decimal
+        key = "forecast", section.text, context.settings.decimal, context.file.is_templated
         known = context.recall(key, section.start)
         if not known or not only_new:
             look = partial(_forecast, context, section)

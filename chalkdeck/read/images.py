@@ -44,6 +44,8 @@ def _as_figure(part: Node) -> Node:
     if not images or not all(isinstance(image, Image) for image in images):
         return part
     figure = Figure("figure", {"class": "figure"}, children=part.children, place=part.place)
+    if isinstance(first := images[0], Image) and (side := first.attributes.get("data-align")):
+        figure.attributes["data-align"] = side
     if len(images) == 1 and isinstance(image := images[0], Image) and "fragment" in image.classes:
         # So that its caption waits too.
         figure.attributes["class"] = " ".join(["figure", *image.classes])

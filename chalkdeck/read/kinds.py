@@ -4,7 +4,17 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from chalkdeck.document.context import Context
-from chalkdeck.document.nodes import Block, Code, Element, Node, is_aside, walk
+from chalkdeck.document.nodes import (
+    LEFT_OUT,
+    Block,
+    Cell,
+    Code,
+    Element,
+    Node,
+    find,
+    is_aside,
+    walk,
+)
 from chalkdeck.read.cells import as_cell
 
 
@@ -19,11 +29,18 @@ def one_item_at_a_time(holder: Node) -> None:
             part.add_class("fragment")
 
 
+def _share_cells(holder: Node) -> None:
+    """Quarto runs the cells in what it leaves out, and later cells may need them."""
+    for cell in find(holder, Cell):
+        cell.is_shared = True
+
+
 # By name. Each is shown by its template in theme/blocks/, as are those that have no row.
 BLOCKS = {
     "card": BlockKind(is_narrow=True),
     "column": BlockKind(is_narrow=True),
     "incremental": BlockKind(prepare=one_item_at_a_time),
+    LEFT_OUT: BlockKind(prepare=_share_cells),
 }
 # By a fence's language, what makes the node that stands in its place.
 FENCES: dict[str, Callable[[Code, Context], Node]] = {

@@ -14,9 +14,9 @@ from chalkdeck.problems import Place
 INLINE, BLOCK, END = "\ufdd0", "\ufdd1", "\ufdd2"
 MATH_OPEN, MATH_CLOSE, MATH_NEWLINE = "\ufdd3", "\ufdd4", "\ufdd5"
 _ORIGIN, _ORIGIN_END = "\ufdd6", "\ufdd7"
-SECTION_BREAK = "\ufdd8"
+SECTION_BREAK, CELL_BREAK = "\ufdd8", "\ufdd9"
 
-MARKS = re.compile("[\ufdd0-\ufdd8\x02\x03]")  # The last two are Python-Markdown's own.
+MARKS = re.compile("[\ufdd0-\ufdd9\x02\x03]")  # The last two are Python-Markdown's own.
 TOKEN = re.compile(f"([{INLINE}{BLOCK}])([0-9]+){END}")
 ORIGIN = re.compile(f"{_ORIGIN}([0-9]+):(-?[0-9]+){_ORIGIN_END}")
 

@@ -2,16 +2,29 @@
 
 from collections.abc import Iterator
 
+from chalkdeck.course.foreign import JUPYTER, NOTES_MARKERS
 from chalkdeck.document.context import Context
-from chalkdeck.document.nodes import Block, Code, Node, Slide, Title, is_notes, rewrite, walk
+from chalkdeck.document.nodes import (
+    LEFT_OUT,
+    Block,
+    Code,
+    Element,
+    Node,
+    Slide,
+    Title,
+    is_aside,
+    rewrite,
+    walk,
+)
 from chalkdeck.problems import Mistake, Place, error_at
+from chalkdeck.read import notebooks
 from chalkdeck.read.blocks import BlockReader
 from chalkdeck.read.colon_blocks import BlockFolder
-from chalkdeck.read.habits import marp, notes, quarto
+from chalkdeck.read.habits import conditions, marp, notes, other_decks, quarto
 from chalkdeck.read.images import arrange_images
 from chalkdeck.read.inline import InlineReader
 from chalkdeck.read.kinds import FENCES, kind_of, one_item_at_a_time
-from chalkdeck.read.marks import Line, Tokens
+from chalkdeck.read.marks import CELL_BREAK, Line, Tokens
 from chalkdeck.read.raw_html import paired
 from chalkdeck.read.slides import split_slides
 
@@ -24,22 +37,34 @@ class Parser:
     def slides(self, text: str, start: Place, *, after_title: bool = False) -> list[Slide]:
         """`text` has a token for each formula. With `after_title`, the first is the title slide."""
         context, problems, settings = self.context, self.context.problems, self.context.settings
-        if context.file.notes_marker:
-            text = notes.as_blocks(text, context.file.notes_marker)
-        lines = BlockFolder(self.tokens, problems, self._block_children).fold(text, start)
+        typed, tool = self.tokens.lines(text, start), settings.written_for
+        if text.startswith(CELL_BREAK):
+            typed = [line for line in typed if not line.text.startswith(CELL_BREAK)]
+            text = notebooks.as_one_text(text, context, self.tokens, self._cell_children)
+        elif tool in NOTES_MARKERS:
+            text = notes.as_blocks(text, NOTES_MARKERS[tool])
+        lines = other_decks.as_ours(self._fold(text, start), tool)
         first = Slide("section", kind="title" if after_title else "content", place=start)
-        by_headings = settings.split == "headings"
-        slides = split_slides(self._read(lines), first, problems, by_headings=by_headings)
+        slides = split_slides(self._read(lines), first, problems, settings)
         for slide in slides:
             marp.carry_over(slide, settings.marp, problems)
             rewrite(slide, self._by_kind)
             arrange_images(slide, settings.decimal)
             if "incremental" in slide.classes:
                 one_item_at_a_time(slide)
-        root, lines = Node(children=[*slides]), self.tokens.lines(text, start)
-        problems += notes.doubtful_markers(lines, root)
-        problems += quarto.unsupported(lines, walk(root, is_notes))
+        root = Node(children=[*slides])
+        if tool != JUPYTER:  # Its notes are cells.
+            problems += notes.doubtful_markers(typed, root)
+        problems += quarto.unsupported(typed, walk(root, is_aside))
         return slides
+
+    def _fold(self, text: str, start: Place) -> list[Line]:
+        return BlockFolder(self.tokens, self.context.problems, self._block_children).fold(
+            text, start
+        )
+
+    def _cell_children(self, text: str, start: Place) -> list[Node]:
+        return self._read(self._fold(text, start))
 
     def _read(self, lines: list[Line]) -> list[Node]:
         return BlockReader(self.inline).read(lines)
@@ -60,4 +85,6 @@ class Parser:
         elif isinstance(part, Code) and part.language in FENCES:
             with self.context.collecting(part.place):
                 part = FENCES[part.language](part, self.context)
+        elif isinstance(part, Element) and conditions.is_left_out(part.attributes):
+            part = Block(LEFT_OUT, children=[part], place=part.place)
         yield part

@@ -4,14 +4,17 @@ import re
 from functools import cached_property, partial
 from typing import NamedTuple
 
+from chalkdeck.course.foreign import SPLIT_BY_RULES
 from chalkdeck.document.context import Context
 from chalkdeck.document.lesson import FrozenSlide, Lesson, LessonSlide
 from chalkdeck.document.nodes import LinkDefinition, Slide, Text, Title, find
 from chalkdeck.inputs import digest
 from chalkdeck.problems import Place, error_at
+from chalkdeck.read.habits import other_decks
 from chalkdeck.read.jinja.expanding import Expander
 from chalkdeck.read.marks import ORIGIN, SECTION_BREAK, Line, Tokens
 from chalkdeck.read.math import Definitions, Typesetter
+from chalkdeck.read.notebooks import cut_notebook, marked_cells
 from chalkdeck.read.paragraphs import label_key
 from chalkdeck.read.parser import Parser
 from chalkdeck.read.sections import Section, cut, sharing_variables
@@ -29,11 +32,13 @@ class _ReadSection(NamedTuple):
 
 def sections_of(context: Context) -> list[Section]:
     by_headings = context.settings.split == "headings"
-    return cut(context.file.body, context.file.start, by_headings=by_headings)
+    into_sections = cut_notebook if context.file.is_notebook else cut
+    return into_sections(context.file.body, context.file.start, by_headings=by_headings)
 
 
 def read_lesson(context: Context, sections: list[Section]) -> tuple[Lesson, Typesetter]:
     """The typesetter has the lesson's macros, for the formulas that passes and writers add."""
+    context.problems += other_decks.unsupported(context.file)
     if len(sections) > 1:
         known = len(context.problems)
         with context.collecting(context.file.start):
@@ -64,7 +69,7 @@ class _Reader:
         self.found_labels: set[str] = set()
         self.tokens, self.typesetter = Tokens(), Typesetter(context)
         self.parser = Parser(context, self.tokens, labels)
-        settings = context.settings._replace(places={}), context.file.notes_marker
+        settings = context.settings._replace(places={}), context.file.is_templated
         surroundings = settings, sorted(context.course.scripts), sorted(labels)
         self.surroundings = digest(ascii(surroundings).encode())
 
@@ -74,12 +79,15 @@ class _Reader:
 
     def read(self, sections: list[Section]) -> Lesson:
         about = {key: self._text_setting(key) for key in TEXT_SETTINGS}
-        expanded = self._expand_together(sharing_variables(sections))
+        file, settings = self.context.file, self.context.settings
+        may_share = file.is_templated and not file.is_notebook
+        expanded = self._expand_together(sharing_variables(sections) if may_share else [])
+        has_title_slide = bool(settings.title) and settings.written_for not in SPLIT_BY_RULES
         slides = []
         for section in sections:
             text = expanded.get(section)
             source = section.text if text is None else self.tokens.counted_from(section.start, text)
-            after_title = section is sections[0] and bool(self.context.settings.title)
+            after_title = section is sections[0] and has_title_slide
             key = "section", source, after_title, self.surroundings, self.typesetter.digest
             parse = partial(self._parse, section, text, after_title)
             read = self.context.remember(key, section.start, parse)
@@ -100,13 +108,15 @@ class _Reader:
             raise error_at(sections[0].start, "a Jinja statement here reaches across a cut")
         return dict(zip(sections, texts, strict=True))
 
-    def _expand(self, text: str, start: Place) -> str:
-        shielded = shield(text, start, self.tokens)
+    def _expand(self, text: str, start: Place, is_templated: bool = True) -> str:
+        shielded = shield(text, start, self.tokens, templated=is_templated)
         return self.expander.expand(shielded) if shielded.tags else shielded.literals[0]
 
     def _parse(self, section: Section, text: str | None, after_title: bool) -> _ReadSection:
-        if text is None:
-            text = self._expand(section.text, section.start)
+        if self.context.file.is_notebook:
+            text = marked_cells(section, self.context, self.tokens, self._expand)
+        elif text is None:
+            text = self._expand(section.text, section.start, self.context.file.is_templated)
         text = self.typesetter.collapse(text, self.tokens)
         slides = self.parser.slides(text, section.start, after_title=after_title)
         labels = frozenset(found.label for slide in slides for found in find(slide, LinkDefinition))

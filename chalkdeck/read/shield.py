@@ -7,9 +7,11 @@ neither Jinja nor Markdown ever sees TeX or code.
 import re
 from typing import NamedTuple
 
-from chalkdeck.document.nodes import Code, Comment, Element, Node, Text
+from chalkdeck.document.nodes import LEFT_OUT, Block, Code, Comment, Element, Node, Text
 from chalkdeck.problems import Mistake, Place, error_at
 from chalkdeck.read import spans
+from chalkdeck.read.attributes import read_attributes
+from chalkdeck.read.habits.conditions import is_left_out
 from chalkdeck.read.marks import (
     BLOCK,
     INLINE,
@@ -220,7 +222,10 @@ class _Scanner:
             steps = "".join(found.groups("")) if (found := _STEPS.search(info)) else ""
             if re.match(r"\{\s*\w+[\s,}]", info):
                 language = f"{{{language}}}"
-            self.emit(self.tokens.add(Code(source, language, steps), BLOCK))
+            code: Node = Code(source, language, steps)
+            if "content-" in info and is_left_out(read_attributes(info)):
+                code = Block(LEFT_OUT, children=[code])
+            self.emit(self.tokens.add(code, BLOCK))
         self.position = end
 
     def prose(self) -> None:

@@ -1,7 +1,10 @@
 """Splitting the top level of a lesson into slides."""
 
+from chalkdeck.course.foreign import JUPYTER
+from chalkdeck.course.settings import Settings
 from chalkdeck.document.nodes import (
     Block,
+    Cell,
     Element,
     Heading,
     Node,
@@ -16,6 +19,7 @@ from chalkdeck.document.nodes import (
 )
 from chalkdeck.document.privacy import is_hidden, is_private
 from chalkdeck.problems import Mistake, Problem, error_at
+from chalkdeck.read.habits import conditions
 from chalkdeck.read.habits.marp import is_decoration
 from chalkdeck.read.raw_html import paired
 
@@ -30,18 +34,24 @@ _MUST_BALANCE = {
 
 
 def split_slides(
-    parts: list[Node], first: Slide, problems: list[Problem], *, by_headings: bool
+    parts: list[Node], first: Slide, problems: list[Problem], settings: Settings
 ) -> list[Slide]:
     """`first` may be the title slide, which takes any notes before the next one."""
     slides = [first]
     is_blank_so_far = first.kind != "title"
+    by_headings, in_notebook = settings.split == "headings", settings.written_for == JUPYTER
     for part in parts:
-        if isinstance(part, SlideRule):
+        if in_notebook and is_blank_so_far and isinstance(part, SlideRule | Pause):
+            slides[-1].place = part.place  # As in RISE, hidden cells and notes make no slide.
+        elif isinstance(part, SlideRule):
             slides.append(Slide("section", place=part.place))
             is_blank_so_far = True
         elif is_aside(part) or is_blank(part):
             slides[-1].children.append(part)
-        elif isinstance(part, Heading) and part.tag < "h3" and (by_headings or is_blank_so_far):
+        elif isinstance(part, Heading) and (
+            (part.tag < "h3" and (by_headings or is_blank_so_far))
+            or (in_notebook and is_blank_so_far)
+        ):
             if not is_blank_so_far:
                 slides.append(Slide("section"))
             _take_heading(slides[-1], part, problems)
@@ -49,17 +59,27 @@ def split_slides(
         else:
             if slides[-1].kind == "title":
                 slides.append(Slide("section", place=part.place))
+                is_blank_so_far = in_notebook
             slides[-1].children.append(part)
-            is_blank_so_far = is_blank_so_far and not by_headings and is_decoration(part)
+            is_unseen = (in_notebook and _is_hidden_cell(part)) or (
+                not by_headings and is_decoration(part)
+            )
+            is_blank_so_far = is_blank_so_far and is_unseen
     for slide in slides:
-        _finish(slide, problems, by_headings)
+        _finish(slide, problems, settings)
     return slides
+
+
+def _is_hidden_cell(part: Node) -> bool:
+    return isinstance(part, Cell) and not part.options["include"]
 
 
 def _take_heading(slide: Slide, heading: Heading, problems: list[Problem]) -> None:
     slide.place, slide.kind = heading.place, "stage" if heading.tag == "h1" else "content"
     slide.children.append(Title(children=heading.children, place=heading.place))
-    for key, value in heading.attributes.items():
+    if conditions.is_left_out(heading.attributes):
+        slide.attributes["data-visibility"] = "hidden"
+    for key, value in conditions.without_conditions(heading.attributes).items():
         if key.startswith(_REVEAL_ATTRIBUTES):
             key = f"data-{key}"
         if (key, value) == ("data-visibility", "uncounted"):
@@ -75,7 +95,7 @@ def _take_heading(slide: Slide, heading: Heading, problems: list[Problem]) -> No
         slide.kind = "content"  # As a stage, it would be named on other slides.
 
 
-def _finish(slide: Slide, problems: list[Problem], by_headings: bool) -> None:
+def _finish(slide: Slide, problems: list[Problem], settings: Settings) -> None:
     try:
         slide.children = paired(slide.children)
     except Mistake as mistake:
@@ -84,7 +104,11 @@ def _finish(slide: Slide, problems: list[Problem], by_headings: bool) -> None:
     if body and isinstance(body[-1], Pause):
         slide.children.remove(body.pop())
     is_a_question = len(body) < 2 and all(getattr(part, "tag", "") == "p" for part in body)
-    if slide.kind == "stage" and not by_headings and not is_a_question:
+    if slide.kind == "stage" and not settings.has_stages:
+        slide.kind = "content"
+        if all(map(_is_hidden_cell, body)) or (settings.marp and is_a_question):
+            slide.add_class("lead")
+    elif slide.kind == "stage" and settings.split != "headings" and not is_a_question:
         slide.kind = "content"  # In Marp, # is the usual title of an ordinary slide.
     for scope in (slide, *filter(_is_shown_apart, walk(slide))):
         problems += _unbalanced(scope)

@@ -12,7 +12,9 @@ from chalkdeck.document.nodes import Math, Node, Value
 from chalkdeck.problems import CourseError, Mistake, Place
 from chalkdeck.read.marks import TOKEN, Tokens
 from chalkdeck.read.math import FORMULA, formula_in
+from chalkdeck.read.notebooks import marked_cells
 from chalkdeck.read.parser import Parser
+from chalkdeck.read.sections import Section
 from chalkdeck.read.shield import shield
 
 _INCLUDE = r"\{%\s*(include|import|from)\s+[\"']([^\"']+)"
@@ -20,15 +22,21 @@ VALUE_IN_MATH = "…"
 
 
 class Unexpanded:
-    def __init__(self, context: Context, text: str, start: Place) -> None:
+    def __init__(
+        self, context: Context, text: str, start: Place, *, is_markdown: bool = False
+    ) -> None:
+        """`text` is a part of the lesson's body, or else `is_markdown` even in a notebook."""
         self.context, self.start, self.tokens = context, start, Tokens()
         self.tags: list[str] = []
         self.has_errors = False  # Once it has been parsed.
         self._met = {start.file}
-        self.text = self._marked(text, start)
+        if context.file.is_notebook and not is_markdown:
+            self.text = marked_cells(Section(text, start), context, self.tokens, self._marked)
+        else:
+            self.text = self._marked(text, start, context.file.is_templated)
 
-    def _marked(self, text: str, start: Place) -> str:
-        literals, tags = shield(text, start, self.tokens, lenient=True)
+    def _marked(self, text: str, start: Place, is_templated: bool = True) -> str:
+        literals, tags = shield(text, start, self.tokens, templated=is_templated, lenient=True)
         parts = [literals[0]]
         for (source, _), literal in zip(tags, literals[1:], strict=True):
             self.tags.append(source)

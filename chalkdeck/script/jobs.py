@@ -39,6 +39,7 @@ class Session(NamedTuple):
     cells: tuple[Cell, ...]
     decimal: str
     purpose: Purpose
+    folder: str = ""  # Where they run, if not at the top of the course.
 
     @property
     def digest(self) -> str:
@@ -58,6 +59,7 @@ class NotebookBundle(NamedTuple):
     data: bytes  # A pickle of what `load` gave, and of the files. Empty if there are none.
     carried: tuple[str, ...]  # For the author, a line for each file: "content/a.txt: its name".
     unsolved: "NotebookBundle | None" = None  # For students who have yet to write the solutions.
+    folder: str = ""  # Where its cells run, as in the session.
 
 
 class CellResults(NamedTuple):

@@ -108,6 +108,15 @@ class HtmlWriter:
         return f"{html}<figcaption>{caption}</figcaption>" if caption else html
 
     def _code(self, code: Code) -> str:
-        if isinstance(code, Cell) and not (code.options["echo"] and code.options["include"]):
+        if isinstance(code, Cell) and not code.shows_code:
             return self._all(code.children)
-        return code_html(code, self.tools.context.memo) + self._all(code.children)
+        html = code_html(code, self.tools.context.memo)
+        if isinstance(code, Cell) and (fold := code.options["code-fold"]):
+            summary = escape(str(code.options["code-summary"] or self.tools.context.words["code"]))
+            start = (
+                '<details class="code-fold" open>'
+                if fold == "show"
+                else '<details class="code-fold">'
+            )
+            html = f"{start}<summary>{summary}</summary>{html}</details>"
+        return html + self._all(code.children)

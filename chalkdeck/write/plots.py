@@ -47,6 +47,8 @@ def plot_html(plot: Plot, description: str, prefix: str, tools: Tools, files: se
         "data-figure": tools.context.root + path,
         "data-prefix": f"{prefix}-",
     }
+    if side := plot.attributes.get("data-align"):  # Its box fills the room, so CSS cannot move it.
+        attributes["preserveAspectRatio"] = "xMinYMid" if side == "left" else "xMaxYMid"
     html = f"<svg{attributes_html(attributes)}></svg>"
     if plot.simulation and plot.drawing:
         with tools.context.collecting(plot.place):

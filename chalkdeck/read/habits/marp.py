@@ -54,9 +54,6 @@ def carry_over(slide: Slide, is_marp: bool, problems: list[Problem]) -> None:
     if done:
         take(slide, done.__contains__)
         slide.children = [part for part in slide.children if not _is_empty_paragraph(part)]
-    if is_marp and slide.kind == "stage":  # Marp has no stages.
-        slide.kind = "content"
-        slide.add_class("lead")
 
 
 def _is_empty_paragraph(part: Node) -> bool:

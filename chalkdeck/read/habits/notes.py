@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from chalkdeck.course.foreign import ANY_NOTES_MARKER
+from chalkdeck.course.foreign import NOTES_MARKERS
 from chalkdeck.document.nodes import Node, Text
 from chalkdeck.document.privacy import public_nodes
 from chalkdeck.problems import Place, Problem
 from chalkdeck.read.marks import ORIGIN, Line
+
+_ANY_MARKER = "|".join(NOTES_MARKERS.values())
 
 
 def as_blocks(text: str, marker: str) -> str:
@@ -19,7 +21,7 @@ def as_blocks(text: str, marker: str) -> str:
 def doubtful_markers(lines: list[Line], root: Node) -> Iterator[Problem]:
     """In any other file, such a line may as well be meant for the slide."""
     short = (Line(text.strip(), place) for text, place in lines if len(text.strip()) < 7)
-    markers = [line for line in short if line.text and re.fullmatch(ANY_NOTES_MARKER, line.text)]
+    markers = [line for line in short if line.text and re.fullmatch(_ANY_MARKER, line.text)]
     public = set(_public_lines(root)) if markers else set()
     for text, place in markers:
         if place in public:

@@ -16,6 +16,7 @@ from chalkdeck.document.nodes import (
     title_of,
 )
 from chalkdeck.problems import Mistake, Place, Problem
+from chalkdeck.read.habits.conditions import UNDECIDABLE
 from chalkdeck.read.marks import TOKEN, Line
 
 # By the kind of a callout, the block that shows it. An important one is red there.
@@ -24,14 +25,12 @@ _CALLOUTS = {"note": "info", "tip": "tip"} | dict.fromkeys(
 )
 _STYLES = ("nonincremental", "r-fit-text", "r-stretch", "smaller", "{style")
 _COLUMNS = 'put the parts side by side with "::: columns"'
-_SOLUTION = 'what students should not see goes in "::: solution" or "::: notes"'
 _BLOCKS = {
     "aside": 'for small print use a footnote; for speaker notes, "::: notes"',
     "footer": "set footer: at the top of the lesson",
     "panel-tabset": f"give each tab a slide, or {_COLUMNS}",
     "r-stack": 'use <div class="r-stack">',
     "{layout": _COLUMNS,
-    **dict.fromkeys(("content-hidden", "content-visible", "hidden"), _SOLUTION),
 }
 # A sign of it, its pattern, and what to say.
 _IN_PROSE = [
@@ -47,7 +46,7 @@ _IN_PROSE = [
     ("^", r"(?<=\w)\^\w{1,5}\^", "for a superscript, use math or <sup>"),
     (". ", r"^ *[ai]\. +\S", "number a list with 1., 2. and so on"),
     (".absolute", r"\{[^{}]*\.absolute", "place it with ::: columns, or with a style"),
-    ("fig-align", r"""fig-align=["']?(?:left|right)""", "place it with ::: columns"),
+    ("content-", UNDECIDABLE, 'this is left out; for what students get later, use "::: solution"'),
     (": ", r"^: +\S+", "write a caption or a definition as a paragraph"),
 ]
 

@@ -120,10 +120,12 @@ def _is_main_block(statement: ast.stmt) -> bool:
     return isinstance(statement, ast.If) and "__name__ == '__main__'" in ast.unparse(statement.test)
 
 
-def trim_modules(cells: list[ast.stmt], edit: Callable[[str], str] = str) -> dict[str, Trimmed]:
-    """Trims each module in figures/ that the cells reach, by path. Packages are not trimmed.
+def trim_modules(
+    cells: list[ast.stmt], beside: str, edit: Callable[[str], str] = str
+) -> dict[str, Trimmed]:
+    """Trims each module that the cells reach, by path. Packages are not trimmed.
 
-    `edit` changes each one's source first.
+    They are in figures/, or in the folder `beside` a notebook. `edit` changes each source first.
     """
     modules: dict[str, Trimmed] = {}
     packages = set()
@@ -131,7 +133,10 @@ def trim_modules(cells: list[ast.stmt], edit: Callable[[str], str] = str) -> dic
     while pending:
         for name, names in pending.pop().items():
             folder = Path(FIGURES, name.partition(".")[0])
-            if Path(path := script_path(name)).is_file():
+            path = script_path(name)
+            if beside and not Path(path).is_file():
+                path = f"{beside}/{name}.py"
+            if Path(path).is_file():
                 if path not in modules:
                     source = edit(decode_source(Path(path).read_bytes()))
                     modules[path] = Trimmed(source, str(Path(path).absolute()))

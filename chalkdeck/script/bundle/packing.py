@@ -39,9 +39,9 @@ _NAME_THE_FILES = (
 def run_packed(session: Session, finder: CourseFinder) -> tuple[list[list[Output]], NotebookBundle]:
     recorder = finder.recorder
     cells = [statement for cell in session.cells for statement in parse_cell(cell, recorder).body]
-    trimmed = trim_modules(cells)
+    trimmed = trim_modules(cells, session.folder)
     finder.trimmed = {path: module.kept for path, module in trimmed.items()}
-    loads, touched = _Loads(recorder), TouchedFiles()
+    loads, touched = _Loads(recorder), TouchedFiles(recorder.root)
     recorder.on_access = touched.add
     outputs = run_cells(session, recorder)
     recorder.on_access = None
@@ -56,18 +56,20 @@ def run_packed(session: Session, finder: CourseFinder) -> tuple[list[list[Output
         for path in sorted(filter(os.path.isabs, [*opened, *modules])):
             raise Mistake(f"a notebook cannot carry {path}, which is outside the course folder")
         blanks = touched.blanks(with_sizes=_asks_for_sizes(code))
+        blanks = {path: blank for path, blank in blanks.items() if path not in modules}
         files = contents(opened)
         if recorder.unseen.any_act():
             sources: Files = {path: text.encode() for path, text in modules.items()}
             known = blanks | contents(loads.paths) | files | sources
             words = words_in(code)
+            words |= {os.path.join(session.folder, word) for word in words if word}
             guesses = [
                 touched.given_to_a_library,
                 files_named(words) - loads.paths,
                 set(filter(os.path.isfile, touched.looked_for)),
                 touched.declared,
             ]
-            if any(guesses) or may_name_a_file(words):
+            if any(guesses) or may_name_a_file(words_in(code), session.folder):
                 files |= _files_read_unseen(session, outputs, known, guesses, set(modules))
     for path in files:
         recorder.saw("file", path)
@@ -85,12 +87,14 @@ def run_packed(session: Session, finder: CourseFinder) -> tuple[list[list[Output
         data = pickle.dumps((loaded, blanks | files), 4) if loaded or blanks or files else b""
         if len(data) > MAX_BYTES:
             raise Mistake("the data that these cells read are past a notebook's limit of 20 MB")
-        return NotebookBundle(texts, data, tuple(sorted({*carried, *listed})))
+        return NotebookBundle(
+            texts, data, tuple(sorted({*carried, *listed})), folder=session.folder
+        )
 
     # With stubs for the marked solutions, and without the code and the keys that only those use.
     stubs = _statements(without_solutions(cell.source) for cell in session.cells)
     with recorder.paused():
-        needed = trim_modules(stubs, without_solutions)
+        needed = trim_modules(stubs, session.folder, without_solutions)
     unsolved = {p: without_solutions(text) for p, text in modules.items() if p not in trimmed}
     unsolved |= {path: module.text() for path, module in needed.items() if path in modules}
     for_students = bundle(unsolved, needed, keys_named_in(stubs + _statements(unsolved.values())))

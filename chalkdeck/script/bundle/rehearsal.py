@@ -25,7 +25,7 @@ def rehearse(session: Session, files: Files) -> list[list[Output]] | Problem:
     """What each cell shows, or why one fails."""
     with TemporaryDirectory(ignore_cleanup_errors=True) as temporary:
         folder, letter = Path(temporary, "lab"), Path(temporary, "letter")
-        folder.mkdir()
+        (folder / session.folder).mkdir(parents=True)
         for path, content in files.items():
             (folder / path).parent.mkdir(parents=True, exist_ok=True)
             if content is None:

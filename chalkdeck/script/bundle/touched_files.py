@@ -18,7 +18,8 @@ Files = dict[str, bytes | None]
 class TouchedFiles:
     """`add` hears from the recorder as the cells run. Paths are as facts spell them."""
 
-    def __init__(self) -> None:
+    def __init__(self, root: Path) -> None:
+        self._root = root
         self.opened: set[str] = set()
         self.declared: set[str] = set()
         self.given_to_a_library: set[str] = set()  # Whose native code may have read them.
@@ -38,7 +39,7 @@ class TouchedFiles:
             self.declared.add(path)
         elif path.partition("/")[0] != FIGURES:  # Every import looks there.
             (self._listed if access == "list" else self.looked_for).add(path)
-            if call and Path(path).absolute() in _paths_in(call):
+            if call and self._root / path in _paths_in(call):
                 self.given_to_a_library.add(path)
 
     def blanks(self, with_sizes: bool) -> Files:
@@ -101,9 +102,10 @@ def files_named(words: set[str]) -> set[str]:
     return {Path(path).as_posix() for path in inside if os.path.isfile(path)}
 
 
-def may_name_a_file(words: set[str]) -> bool:
+def may_name_a_file(words: set[str], folder: str) -> bool:
+    """For code that runs in that folder of the course."""
     starts = {re.split(r"[/\\]", word.removeprefix("./"))[0] for word in words}
-    return not starts.isdisjoint(os.listdir()) or bool(files_named(words))
+    return not starts.isdisjoint(os.listdir(folder or None)) or bool(files_named(words))
 
 
 def contents(paths: set[str]) -> Files:

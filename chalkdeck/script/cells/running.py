@@ -11,9 +11,10 @@ from typing import Any
 import matplotlib as mpl
 from matplotlib.figure import Figure
 
-from chalkdeck.problems import error_at
+from chalkdeck.problems import error_at, is_notebook
 from chalkdeck.script.api import Table
 from chalkdeck.script.cells import backend
+from chalkdeck.script.cells.jupyter import as_in_jupyter
 from chalkdeck.script.jobs import Cell, Output, Session
 from chalkdeck.script.plots import plotting
 from chalkdeck.script.tracking.hints import hints_in
@@ -85,8 +86,16 @@ def _is_drawing(value: object) -> bool:
 
 
 def parse_cell(cell: Cell, recorder: Recorder) -> ast.Module:
-    # Padded, so that an error names the lesson's own line.
-    return ast.parse("\n" * cell.place.line + cell.source, recorder.root / cell.place.file)
+    """With the lesson's own line numbers, for errors. A notebook's are too large to pad for."""
+    padding = 0 if is_notebook(cell.place.file) else cell.place.line
+    try:
+        tree = ast.parse("\n" * padding + cell.source, recorder.root / cell.place.file)
+    except SyntaxError as error:
+        error.lineno = (error.lineno or 1) + cell.place.line - padding
+        if not padding:  # Python took the text from that line of the JSON.
+            error.text = "".join(cell.source.split("\n")[error.lineno - cell.place.line - 1 :][:1])
+        raise
+    return ast.increment_lineno(tree, cell.place.line - padding)
 
 
 def run_cells(session: Session, recorder: Recorder) -> list[list[Output]]:
@@ -97,11 +106,12 @@ def run_cells(session: Session, recorder: Recorder) -> list[list[Output]]:
     sys.modules["__main__"] = main = ModuleType("__main__")  # Where pickle looks for their classes.
     names = vars(main)
     names["display"] = lambda *values: screens[-1].display(*values)
-    for cell in session.cells:
-        screens.append(screen := _Screen(cell))
-        with redirect_stdout(screen):
-            screen.display(_run(cell, names, recorder))
-            screen.draw_open_figures()
+    with as_in_jupyter(session, recorder):
+        for cell in session.cells:
+            screens.append(screen := _Screen(cell))
+            with redirect_stdout(screen):
+                screen.display(_run(cell, names, recorder))
+                screen.draw_open_figures()
     return [screen.shown() for screen in screens]
 
 

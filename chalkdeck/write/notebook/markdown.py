@@ -100,8 +100,10 @@ class MarkdownWriter:
     def _block(self, part: Node) -> Iterable[_Chunk]:
         match part:
             case Cell() if part.options["eval"]:  # Any other, as a cell, would stop "Run all".
-                is_shown = part.options["echo"] and part.options["include"]
+                is_shown = part.shows_code and part.options["code-fold"] is not True
                 return [NotebookCell("code", part.source, not is_shown)] if part.source else []
+            case Cell() if not part.shows_code:
+                return []
             case Code():
                 return [_fenced(part.source, part.language)]
             case Block():

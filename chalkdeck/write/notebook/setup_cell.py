@@ -37,6 +37,14 @@ for _path, _content in _files.items():
         _unpack(_path, _content)
     os.chdir(_home)
 """
+# For cells that were written in Jupyter, with their files and modules beside them.
+_FOLDER = """
+_folder = _home / {!r}
+_folder.mkdir(parents=True, exist_ok=True)
+sys.path.insert(1, str(_folder))
+if os.path.samefile(".", _home):
+    os.chdir(_folder)
+"""
 
 
 def setup_code(bundle: NotebookBundle) -> str:
@@ -45,6 +53,8 @@ def setup_code(bundle: NotebookBundle) -> str:
     unpacking = [f"\n_unpack({path!r}, {_quoted(source)})\n" for path, source in modules.items()]
     if bundle.data:
         unpacking.append(_DATA.format(base64.b64encode(zlib.compress(bundle.data)).decode()))
+    if bundle.folder:
+        unpacking.append(_FOLDER.format(bundle.folder))
     return "".join([_START, *unpacking]).rstrip()
 
 

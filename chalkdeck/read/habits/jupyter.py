@@ -1,0 +1,55 @@
+"""Markdown as Jupyter shows it, where that differs, and nbgrader's marks in a Markdown cell."""
+
+import re
+
+from chalkdeck.document.nodes import NOTES, SOLUTION, Element, Node
+from chalkdeck.read.raw_html import MAX_DEPTH, paired
+
+_MARK = (
+    r"^[ \t]*(?:[#=]+|<!--)? *(BEGIN|END)[ _](SOLUTION|MARK SCHEME|HIDDEN TESTS)[ =]*(?:-->)? *$"
+)
+_HABIT = (
+    r"(?m)^ *(?P<fence>```+|~~~+)(?s:.*?)(?:^ *(?P=fence)|\Z)|`[^`\n]+`|\\.|\$\$(?s:.*?)(?:\$\$|\Z)"
+    rf"|(?P<mark>{_MARK})"
+    r"|(?:\A|(?<=\n\n))(?P<heading>(?![-*+] |[#>|<$`~:\s]|[-=]+$).+)\n(?P<underline>=+|--+) *$"
+    r"|(?P<rule>^---+ *$)"
+    r"|\$(?P<tex>(?:[^$\n`\\]|\\.){1,500})\$(?!\d)"
+)
+
+
+def as_ours(source: str, *, rules_split: bool) -> str:
+    """With as many lines as before. Unless `rules_split`, a --- is only a line across the slide."""
+
+    def respelled(found: re.Match[str]) -> str:
+        if mark := re.match(_MARK, found["mark"] or ""):
+            name = SOLUTION if mark[2] == "SOLUTION" else NOTES
+            return f"::: {name}" if mark[1] == "BEGIN" else ":::"
+        if found["heading"]:
+            level = "#" if found["underline"][0] == "=" else "##"
+            return f"{level} {as_ours(found['heading'], rules_split=rules_split)}\n"
+        if found["rule"] and not rules_split:
+            return "***"
+        # MathJax takes $ x $ for math. The dollar of a price has a digit or a value after it.
+        if (tex := found["tex"]) and not re.match(r"(?:\d|\{\{ ).*[a-z]{2} $|\s*$", tex):
+            return found[0] if tex.endswith("\\ ") else f"${tex.strip()}$"
+        return found[0]
+
+    return re.sub(_HABIT, respelled, source)
+
+
+def has_solution_marks(source: str) -> bool:
+    return any(mark[2] == "SOLUTION" for mark in re.finditer(f"(?m){_MARK}", source))
+
+
+def with_tags_closed(nodes: list[Node]) -> list[Node]:
+    """Jupyter closes at a cell's end what is still open, and <center> often is."""
+    closed: list[Node] = []
+    siblings, depth = closed, 0
+    for part in paired(nodes):
+        part.children = with_tags_closed(part.children)
+        if not isinstance(part, Element) or not part.half:
+            siblings.append(part)
+        elif part.half == "start" and depth < MAX_DEPTH:
+            siblings.append(part)
+            part.half, siblings, depth = None, part.children, depth + 1
+    return closed

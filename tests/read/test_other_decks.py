@@ -1,0 +1,228 @@
+"""Lessons written for Quarto, Marp, Slidev, reveal-md and remark."""
+
+import re
+
+import pytest
+
+from tests.course import cell, png, words
+from tests.driving import open_deck
+
+
+def named(output):
+    """The line of each problem, as a negative number if it is an error."""
+    found = re.findall(r"(?m)^content/a.q?md:(\d+): (warning)?", output)
+    return [int(line) if is_warning else -int(line) for line, is_warning in found]
+
+
+def titles(course):
+    assert all("content-slide" in slide["class"] for slide in course.slides())
+    return [slide.h2 and slide.h2.text for slide in course.slides()]
+
+
+def test_a_foreign_setting_is_a_warning(course, capsys):
+    keys = "description license keywords categories tags layout image date-format background"
+    settings = [f"{key}: x" for key in keys.split()] + ["published: true", "hidden: false"]
+    course.lesson("---\n" + "\n".join(settings) + "\ninstitute: Here\ntitle: T\n---\n## A")
+    assert named(course.build_in_process(capsys)) == list(range(2, len(settings) + 2))
+    assert "Here" in words(course.slides()[0])
+
+
+def test_a_slip_or_a_wish_to_hide_is_an_error(course, capsys):
+    slips = ["titel: x", "darft: true", "solution: public", "knid: lab", "sub-title: x"]
+    wishes = ["published: false", "hidden: true", "private: yes", "visibility: hidden"]
+    wishes += ["password: x", "show-solutions: false", "draft-mode: gone", "unlisted: true"]
+    course.lesson("---\n" + "\n".join(slips + wishes) + "\n---\n## SECRET")
+    assert named(course.build_in_process(capsys)) == list(range(-2, -2 - len(slips + wishes), -1))
+    assert course.mentions("SECRET") == []
+
+
+PLOT = """#| echo: true
+#| code-summary: How
+#| fig-align: right
+import matplotlib.pyplot as plt
+plt.figure(figsize=(3, 3)).gca().plot([1, 2]);"""
+QUARTO = f"""---
+title: Tides
+format:
+  pdf:
+    echo: true
+  revealjs:
+    footer: At sea
+    code-fold: true
+    width: 1600
+---
+{cell("depth = int(open('depth.txt').read())  # SECRET")}
+::: {{.content-hidden}}
+$$\\newcommand{{\\d}}{{D}}$$
+{cell("depth += 1  # SECRET")}
+:::
+
+# Part
+
+::: {{.content-visible when-format="revealjs"}}
+## Depth
+{cell("depth  # SECRET")}
+:::
+
+::: {{.content-visible when-format="pdf"}}
+## SECRET
+:::
+::: {{.callout-tip .content-hidden unless-format="pdf"}}
+SECRET ![](p.png)
+:::
+::: {{.callout-tip .content-hidden when-format="pdf"}}
+$\\d$ [seen]{{.content-visible when-format="html"}}[SECRET]{{.content-hidden}}
+:::
+::: {{.content-hidden when-profile="student"}}
+SECRET
+:::
+::: hidden
+SECRET
+:::
+```{{.python .content-visible unless-format="revealjs"}}
+SECRET
+```
+
+## SECRET {{.content-visible when-format="docx"}}
+
+# Folded
+{cell(PLOT)}
+
+## Left
+![](q.png){{fig-align="left"}}
+"""
+
+
+def test_quarto(course, page):
+    course.write("content/p.png", png()).write("content/q.png", png("blue"))
+    output = course.write("content/depth.txt", "8").write("content/a.qmd", QUARTO).build()
+    assert re.findall(r"warning: (\S+)", output) == ['"width"', "when-profile"]
+    assert course.mentions("SECRET") == course.mentions("p.png") == []
+    title, part, depth, folded, _ = course.slides()
+    assert (title.h1.text, part["class"]) == ("Tides", ["content-slide", "lead"])
+    assert words(depth.select_one(".body")) == "9 Tip D seen" and "At sea" in depth.footer.text
+    assert folded["class"] == ["content-slide"]
+    open_deck(page, course.url() + "#/folded")
+    assert not page.locator("#folded pre").is_visible()
+    room, drawn = (
+        page.locator(f"#folded {part}").first.bounding_box() for part in (".body", "svg g")
+    )
+    assert drawn["x"] - room["x"] > room["x"] + room["width"] - drawn["x"] - drawn["width"] + 20
+    page.get_by_text("How", exact=True).click()
+    assert page.locator("#folded pre").is_visible()
+    assert (
+        page.locator("#left img").evaluate("(it) => getComputedStyle(it).objectPosition")
+        == "0% 50%"
+    )
+
+
+def test_only_a_deck_of_quartos_hides_its_code(course, capsys):
+    unrun = cell("#| eval: false\ncode")
+    lessons = {
+        "deck": "format: revealjs",
+        "asked": "format: revealjs\nexecute:\n  echo: true",
+        "page": "format: html",
+    }
+    for name, settings in lessons.items():
+        course.write(f"content/{name}.qmd", f"---\n{settings}\n---\n## A\n{unrun}")
+    assert "warning" not in course.build_in_process(capsys)
+    assert [bool(course.slides(name)[0].pre) for name in lessons] == [False, True, True]
+
+
+def test_a_lesson_that_sets_split_keeps_its_stages(course, capsys):
+    course.write("content/a.qmd", "---\nsplit: headings\n---\n# Why?\n## A")
+    course.build_in_process(capsys)
+    assert course.slides()[0]["class"] == ["stage-slide"]
+
+
+def test_marps_title_names_the_window(course, capsys):
+    course.lesson("---\nmarp: true\ntitle: Window\n---\n# One\n\n---\n# Two")
+    course.build_in_process(capsys)
+    assert titles(course) == ["One", "Two"] and "<title>Window" in course.html()
+
+
+SLIDEV = """---
+title: Window
+highlighter: shiki
+---
+# One
+Short
+
+---
+layout: two-cols
+class: wide
+---
+# Two
+::right::
+<v-click>later</v-click>
+<Counter :count="1" />
+{{ $slidev.nav.currentPage }}
+<<< @/snippets/a.ts
+
+```yaml
+---
+layout: in code
+---
+```
+"""
+REMARK = """class: center, middle
+# One
+
+---
+name: two
+# Two
+.red[Warm] and a.b[0]
+--
+.left-column[
+Text
+]
+???
+SECRET
+"""
+REVEAL_MD = """# One
+<!-- .slide: data-background="red" -->
+
+---
+# Two
+- a <!-- .element: class="fragment" -->
+
+FILE: more.md
+
+Note: SECRET
+"""
+
+
+@pytest.mark.parametrize(
+    ("deck", "lines"),
+    [(SLIDEV, [3, 9, 10, 13, 14, 15, 16, 17]), (REMARK, [1, 5, 7, 9]), (REVEAL_MD, [2, 6, 8])],
+    ids=["Slidev", "remark", "reveal-md"],
+)
+def test_what_does_not_carry_over_is_named_in_one_run(course, capsys, deck, lines):
+    assert named(course.lesson(deck).build_in_process(capsys)) == lines
+    assert titles(course) == ["One", "Two"] and course.mentions("SECRET") == []
+    assert not re.search("two-cols|name: two|class: ", course.html())
+    with_error = named(course.lesson(f"{deck}\n---\n<!-- open").build_in_process(capsys))
+    assert with_error == [*lines, -(deck.count("\n") + 3)]
+
+
+@pytest.mark.parametrize(
+    "hiding",
+    [
+        "hide: true\n---",
+        "layout: center\ndisabled: true\n---",
+        "exclude: true",
+        '<!-- .slide: data-visibility="hidden" -->',
+    ],
+)
+def test_a_slide_that_another_tool_hides_is_an_error(course, capsys, hiding):
+    output = course.lesson(f"# One\n\n---\n{hiding}\n# SECRET").build_in_process(capsys)
+    assert "hides nothing here" in output and course.mentions("SECRET") == []
+
+
+def test_another_tools_syntax_in_code_is_no_sign_of_it(course, capsys):
+    shown = "```\n---\nlayout: center\n---\n::right::\n```\n`<v-click>`"
+    output = course.lesson(f"# Why?\n## A\n{shown}\n\n---\nname: Ada\n## B").build_in_process(
+        capsys
+    )
+    assert named(output) == [] and course.slides()[0]["class"] == ["stage-slide"]
+    assert len(course.slides()) == 4
