@@ -1,6 +1,7 @@
 """What differs between Linux, macOS and Windows. pytest lists each skipped test with its reason."""
 
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -47,6 +48,7 @@ def _can_link():
 needs_symlinks = pytest.mark.skipif(
     WINDOWS and not _can_link(), reason="Wine, and Windows outside Developer Mode, make no symlinks"
 )
+needs_git = pytest.mark.skipif(WINDOWS and not shutil.which("git"), reason="Wine has no git")
 
 
 def require_own_browser():

@@ -9,6 +9,7 @@ import pytest
 
 from chalkdeck.publish.pdfs import pdf_owner
 from chalkdeck.publish.site import OUR_PDF, Entry, Site
+from tests.systems import needs_git
 
 LAB = "---\nkind: lab\n---\n## A\nText\n::: solution\nSecret\n:::"
 NOTEBOOK, PDF = "presenter/a/a.ipynb", "slides/a/a.pdf"
@@ -51,6 +52,12 @@ def test_each_edit_is_moved_to_a_place_that_lasts(course):
     kept = [data for path, data in course.files("edited-outputs").items() if "/a/" in path]
     assert sorted(kept) == sorted([*edits.values(), second, third])
 
+
+@needs_git
+def test_git_ignores_what_was_moved(course):
+    course.lesson(LAB).build()
+    scribble(course, NOTEBOOK, b" mine")
+    assert moved(course, course.run("clean"))
     subprocess.run(["git", "init", "-q"], cwd=course.root, check=True)
     seen = subprocess.check_output(["git", "status", "--porcelain"], cwd=course.root, text=True)
     assert seen.split() == ["??", "content/"]

@@ -163,9 +163,10 @@ def test_a_folder_that_is_written_to_is_not_listed_for_each_file(tmp_path, monke
 
 
 def test_a_course_named_otherwise_than_the_system_spells_it(course, tmp_path):
-    """A link that is left unresolved stands in for the wrong letter case, which Linux refuses."""
+    """In the wrong letter case. Linux refuses that, so there an unresolved link stands in."""
     course.script("x = open('d').read()").write("d", "1").lesson("{{ s.x }}")
-    (other := tmp_path / "other name").symlink_to(course.root, target_is_directory=True)
+    if not (other := tmp_path / course.root.name.upper()).exists():
+        other.symlink_to(course.root, target_is_directory=True)
     program = (
         "import pathlib, sys; from chalkdeck import cli, inputs\n"
         "pathlib.Path.resolve = pathlib.Path.absolute\n"

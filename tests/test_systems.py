@@ -58,6 +58,16 @@ def test_a_terminal_shows_the_letters_that_a_script_prints(course):
     assert {line.strip() for line in shown.splitlines()} >= LINES
 
 
+@pytest.mark.skipif(not WINDOWS, reason="only on Windows: elsewhere an open file can be replaced")
+def test_a_deck_that_a_viewer_really_holds(course):
+    course.lesson("old").build()
+    with open(course.root / "slides/a/index.html"):
+        assert "another program has it open" in course.lesson("fresh").fail()
+    assert "<p>old</p>" in course.html()
+    course.build()
+    assert "<p>fresh</p>" in course.html()
+
+
 @pytest.mark.parametrize(
     ("variable", "program"),
     [
