@@ -19,6 +19,7 @@ STOP_SIGNALS = [
     getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)
 ]
 _LONGEST_TIMER_SECONDS = 1_000_000  # Windows refuses a much longer one.
+_LOOK_SECONDS, _GRACE_SECONDS = 0.1, 0.6  # Within the second that the builder waits.
 
 
 class _NobodyTypes(Mistake, EOFError):
@@ -86,16 +87,31 @@ def _redirect(standard: int, pipe: int) -> io.TextIOWrapper:
 if sys.platform == "win32":
 
     def _show_stack_at_time_limit(pipe: int, results: "Connection", seconds: float) -> None:
-        """Windows has no signal to ask with, so a timer keeps step with the builder's clock."""
-        send, has_begun = results.send, False
+        """Windows has no signal to ask with, so timers keep step with the builder's clock.
+
+        A thread of Python's shows the stack. faulthandler's own timer can crash while Python runs,
+        so it is set later, for when native code holds Python's lock and the stack is still.
+        """
+        from _thread import start_new_thread  # Unlike threading's, a script does not see it.
+        from time import monotonic, sleep
+
+        send, seconds = results.send, min(seconds, _LONGEST_TIMER_SECONDS)
+        deadline: float | None = None
 
         def send_and_time(message: jobs.Message) -> None:
-            nonlocal has_begun
+            nonlocal deadline
             send(message)
-            if not has_begun or not isinstance(message, jobs.Read):
-                faulthandler.dump_traceback_later(min(seconds, _LONGEST_TIMER_SECONDS), file=pipe)
-                has_begun = True
+            if deadline is None or not isinstance(message, jobs.Read):
+                deadline = monotonic() + seconds
+                faulthandler.dump_traceback_later(seconds + _GRACE_SECONDS, file=pipe)
 
+        def watch() -> None:
+            while deadline is None or monotonic() < deadline:
+                sleep(_LOOK_SECONDS)
+            faulthandler.cancel_dump_traceback_later()
+            faulthandler.dump_traceback(pipe)
+
+        start_new_thread(watch, ())
         vars(results)["send"] = send_and_time
 
 else:
