@@ -181,6 +181,10 @@ def test_a_temporary_folder_that_cannot_hold_a_socket(course, tmp_path):
     assert list(folder.iterdir()) == []
 
 
+def pages_of(course):
+    return (course.root / "slides/a").glob("*.html")
+
+
 AT_A_RENAME = """
 replace = os.replace
 def fail(source, target):
@@ -201,7 +205,11 @@ def test_a_kill_while_files_are_written(course, good, target, shown):
     (slide,) = course.slides()
     assert words(slide.p) == shown
     assert (course.root / "slides/a" / slide.img["src"]).read_text() == shown
-    assert len(course.files()) == len(good) and course.files()["slides/CNAME"] == b"mine"
+    # One page may be new and the other old. Only the images that they show are left.
+    pages = [BeautifulSoup(page.read_bytes(), "html.parser") for page in pages_of(course)]
+    images = {page.img["src"] for page in pages}
+    assert len(course.files()) == len(good) - 1 + len(images)
+    assert course.files()["slides/CNAME"] == b"mine"
 
 
 @pytest.mark.parametrize(
@@ -214,7 +222,7 @@ def test_a_stop_between_the_pages_of_a_lesson(course, good, stop, status):
     course.lesson("{{ typo }}").fail()
     images = [
         (page.parent / BeautifulSoup(page.read_bytes(), "html.parser").img["src"]).read_text()
-        for page in (course.root / "slides/a").glob("*.html")
+        for page in pages_of(course)
     ]
     assert sorted(images) == ["new", "old"]
     course.lesson("{{ s.x }} ![](p.png)").write("content/p.png", b"old").build()
@@ -326,7 +334,7 @@ def test_a_table_of_100_000_rows(course):
     course.lesson("{{ s.total }}").lesson("\n{{ s.table }}", "computed")
     course.lesson("\n| a | b |\n|---|---|\n" + "| 1 | 2.5 |\n" * 100_000, "typed")
     output = course.fail()
-    assert "computed.md:2: " in output and "typed.md:1: " in output
+    assert "computed.md:2: " in output and "typed.md:2: " in output
     assert output.count("past the limit of 5,000 cells") == 2
     assert "<p>250000</p>" in course.html()
 
