@@ -5,7 +5,7 @@ import random
 import pytest
 
 from chalkdeck.problems import CourseError, Place
-from chalkdeck.script.data.data_files import read_csv
+from chalkdeck.script.data.data_files import cut_into_columns, read_table
 from tests.course import cell, words
 
 SCORES = "name,score\nAnn,70\nBob,80\nCy,90\n"
@@ -73,7 +73,8 @@ COLUMNS = [
 
 
 def read(text, totals=None):
-    return read_csv(text, Place("d.csv", 1), None, (), (), totals)
+    start = Place("d.csv", 1)
+    return read_table(cut_into_columns(text, start), start, None, (), (), totals)
 
 
 @pytest.mark.parametrize(("text", "line"), SUMMARIES)

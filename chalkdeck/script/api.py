@@ -151,17 +151,19 @@ def _stressed(stress: Any, grid: Grid) -> tuple[int, ...]:
 def load(
     name: str | Path,
     *,
+    sheet: str | None = None,
     decimal: str | None = None,
     text: Iterable[str] = (),
     numbers: Iterable[str] = (),
     totals: bool | None = None,
     encoding: str | None = None,
 ) -> Any:
-    """A file in content/data/: CSV as a numpy array for each column, YAML or JSON as it is.
+    """A file in content/data/: CSV or .xlsx as a numpy array for each column, or YAML or JSON.
 
-    For CSV, `decimal` is "." or "," where the file leaves it open. The columns named in `text`
-    are never read as numbers, and those in `numbers` always. `totals` says whether to keep rows
-    that sum up the others. `encoding` is for a file that is not Unicode.
+    `sheet` names one of a workbook's several sheets. `decimal` is "." or "," where the file leaves
+    it open. The columns named in `text` are never read as numbers, and those in `numbers` always.
+    `totals` says whether to keep rows that sum up the others. `encoding` is for a text file that
+    is not Unicode.
     """
     path = Path(CONTENT, "data", name)
     if not path.is_file():
@@ -169,20 +171,30 @@ def load(
         hint = did_you_mean(path.name, sorted(known))
         raise Mistake(f"there is no file {path.as_posix()}{hint}")
     suffix = path.suffix.lower()
-    if suffix not in (".csv", ".tsv", ".txt", ".yml", ".yaml", ".json"):
-        raise Mistake(f"load reads CSV, YAML and JSON; open {path.as_posix()} with a library")
+    is_workbook = suffix in (".xlsx", ".xlsm")
+    if not is_workbook and suffix not in (".csv", ".tsv", ".txt", ".yml", ".yaml", ".json"):
+        cure = "save {} as .xlsx" if suffix in (".xls", ".ods") else "open {} with a library"
+        raise Mistake(f"load reads CSV, .xlsx, YAML and JSON; {cure.format(path.as_posix())}")
+    if sheet is not None and not is_workbook:
+        raise Mistake(f"sheet= is for a workbook, and {path.as_posix()} is none")
     from chalkdeck.script.data import data_files
 
-    content, start = data_files.read(path, encoding), Place(path.as_posix(), 1)
+    start = Place(path.as_posix(), 1)
     if suffix in (".yml", ".yaml"):
         from chalkdeck import yaml_files
 
-        return yaml_files.load(content, start)
+        return yaml_files.load(data_files.read_text(path, encoding), start)
     if suffix == ".json":
-        return data_files.read_json(content, start)
+        return data_files.read_json(data_files.read_text(path, encoding), start)
+    if is_workbook:
+        from chalkdeck.script.data import workbooks
+
+        cells = workbooks.read_sheet(data_files.read_bytes(path), start, sheet)
+    else:
+        cells = data_files.cut_into_columns(data_files.read_text(path, encoding), start)
     as_text = [text] if isinstance(text, str) else text
     as_numbers = [numbers] if isinstance(numbers, str) else numbers
-    return data_files.read_csv(content, start, decimal, as_text, as_numbers, totals)
+    return data_files.read_table(cells, start, decimal, as_text, as_numbers, totals)
 
 
 def depends_on(*paths: str | Path) -> None:

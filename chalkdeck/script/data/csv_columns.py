@@ -35,6 +35,10 @@ def _number_pattern(point: str, group: str) -> re.Pattern[str]:
 _NUMBER = {".": _number_pattern(".", ","), ",": _number_pattern(",", ".")}
 
 
+class StoredNumber(str):
+    """A cell that a workbook holds as a number, so that its point is a decimal point for sure."""
+
+
 class Column(NamedTuple):
     header: str
     cells: list[str]
@@ -142,7 +146,7 @@ def _decimal_mark(columns: list[Column], file: str, separator: str, faults: list
     for column in columns:
         suspect_points = None
         for cell, line in zip(column.cells, column.lines, strict=True):
-            if "." not in cell and "," not in cell:
+            if ("." not in cell and "," not in cell) or isinstance(cell, StoredNumber):
                 continue
             marks = [mark for mark, pattern in _NUMBER.items() if pattern.fullmatch(cell)]
             if len(marks) == 1:
@@ -183,14 +187,15 @@ def _numbers(column: Column, file: str, point: str, faults: list[Problem]) -> ND
     spelling = str.maketrans(dict.fromkeys(".,% '’\u00a0\u202f") | {point: ".", "−": "-", "–": "-"})
     values, is_whole, fault = [], True, None
     for cell, line in zip(column.cells, column.lines, strict=True):
-        if not pattern.fullmatch(cell):
+        is_stored = isinstance(cell, StoredNumber)
+        if not is_stored and not pattern.fullmatch(cell):
             values.append(np.nan)
             is_whole = False
             if not fault and not is_missing(cell):
                 fault = Problem(Place(file, line), _why_no_number(cell, column.header, point))
                 faults.append(fault)
             continue
-        value = float(plain := cell.translate(spelling))
+        value = float(plain := cell if is_stored else cell.translate(spelling))
         if cell.endswith("%"):
             value, is_whole = float(f"{value / 100:.15g}"), False
         elif len(plain) > _FLOAT_DIGITS or not plain.lstrip("+-").isdigit():

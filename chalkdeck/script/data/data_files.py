@@ -25,23 +25,28 @@ _HOW_TO_SAVE = (
 )
 
 
-class _Row(NamedTuple):
+class Row(NamedTuple):
     line: int
     cells: list[str]
 
 
 class Sheet(NamedTuple):
-    """A CSV file's cells, as text."""
+    """The cells of a CSV file or a worksheet, as text."""
 
     columns: list[Column]
     separator: str
-    faults: list[Problem]  # Of rows with too few or too many cells, which may be mere notes.
+    faults: list[Problem]  # Of single rows, which do not matter if those are notes or totals.
+    summary_lines: frozenset[int] = frozenset()  # Of rows whose formulas sum up their column.
 
 
-def read(path: Path, encoding: str | None) -> str:
+def read_bytes(path: Path) -> bytes:
     if path.stat().st_size > MAX_BYTES:
         raise Mistake(f"{path.as_posix()} is over load's limit of 100 MB; use numpy or pandas")
-    return decode(path.read_bytes(), path.as_posix(), encoding, _HOW_TO_SAVE)
+    return path.read_bytes()
+
+
+def read_text(path: Path, encoding: str | None) -> str:
+    return decode(read_bytes(path), path.as_posix(), encoding, _HOW_TO_SAVE)
 
 
 def read_json(text: str, start: Place) -> Any:
@@ -68,8 +73,8 @@ def _json_fault(error: json.JSONDecodeError) -> str:
     return f"bad JSON: {error.msg}"
 
 
-def read_csv(
-    text: str,
+def read_table(
+    sheet: Sheet,
     start: Place,
     decimal: str | None,
     as_text: Iterable[str],
@@ -78,15 +83,16 @@ def read_csv(
 ) -> Columns:
     if decimal not in (None, ".", ","):
         raise Mistake('decimal is "." or ","')
-    columns, separator, ragged = cut_into_columns(text, start)
+    columns, separator = sheet.columns, sheet.separator
     named = Columns(((column.header, column.header) for column in columns), start.file)
     options = Options(decimal, {named[h] for h in as_text}, {named[h] for h in as_numbers})
     reading = read_columns(columns, start.file, separator, options)
     summaries, lines = Summaries(columns, reading.arrays), columns[0].lines
     left_out = set(summaries.notes())
+    by_formula = [row for row, line in enumerate(lines) if line in sheet.summary_lines]
     if totals is False:
-        left_out.update(summaries.rows(), summaries.labelled_foot())
-    elif totals is None and (rows := summaries.rows()):
+        left_out.update(by_formula, summaries.rows(), summaries.labelled_foot())
+    elif totals is None and (rows := by_formula or summaries.rows()):
         message = (
             "this row sums up the others, and would count as data; "
             "give load() totals=False to leave it out, or totals=True to keep it"
@@ -97,8 +103,8 @@ def read_csv(
         lines = [lines[row] for row in kept]
         columns = [Column(c.header, [c.cells[row] for row in kept], lines) for c in columns]
         reading = read_columns(columns, start.file, separator, options)
-    kept_lines = set(lines) if ragged else set()
-    if faults := [f for f in ragged if f.place.line in kept_lines] + reading.faults:
+    kept_lines = set(lines) if sheet.faults else set()
+    if faults := [f for f in sheet.faults if f.place.line in kept_lines] + reading.faults:
         raise CourseError(faults[0])
     return Columns(reading.arrays.items(), start.file)
 
@@ -112,6 +118,10 @@ def cut_into_columns(text: str, start: Place) -> Sheet:
     except _BadQuotes as error:
         message = "a quoted cell that starts here is never closed, or has text after its quote"
         raise error_at(Place(start.file, error.args[0]), message) from None
+    return sheet_of(rows, start, separator)
+
+
+def sheet_of(rows: list[Row], start: Place, separator: str) -> Sheet:
     header, *body = _without_title(rows, start)
     headers = _headers(header, start)
     if not body:
@@ -139,7 +149,7 @@ class _BadQuotes(Exception):
     pass
 
 
-def _rows(text: str, separator: str, *, strict: bool) -> list[_Row]:
+def _rows(text: str, separator: str, *, strict: bool) -> list[Row]:
     # Space after a closing quote is padding, which the strict reader would refuse.
     if '" ' in text:
         text = re.sub(rf'(?<=[^"{separator}]") +(?=[{separator}\r\n]|\Z)', "", text)
@@ -150,7 +160,7 @@ def _rows(text: str, separator: str, *, strict: bool) -> list[_Row]:
         for cells in reader:
             cells = [cell.strip() for cell in cells]
             if any(cells):
-                rows.append(_Row(line, cells))
+                rows.append(Row(line, cells))
             line = reader.line_num + 1
     except csv.Error:
         if strict:
@@ -201,7 +211,7 @@ def _width(cells: list[str]) -> int:
     return max(index for index, cell in enumerate(cells, 1) if cell)
 
 
-def _without_title(rows: list[_Row], start: Place) -> list[_Row]:
+def _without_title(rows: list[Row], start: Place) -> list[Row]:
     """The header is the first row that fills the table's width, but for a corner cell."""
     if not rows:
         raise error_at(start, "this file is empty")
@@ -228,7 +238,7 @@ def _is_data(cells: list[str]) -> bool:
     return any(_NUMBER_LIKE.fullmatch(cell) for cell in cells)
 
 
-def _headers(header: _Row, start: Place) -> list[str]:
+def _headers(header: Row, start: Place) -> list[str]:
     place = Place(start.file, header.line)
     names = [" ".join(cell.split()) for cell in header.cells]
     years = all(re.fullmatch(r"(?:1[89]|20)\d\d|", name) for name in names)
