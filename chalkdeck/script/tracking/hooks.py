@@ -9,17 +9,15 @@ from typing import Any
 from urllib.parse import unquote
 
 from chalkdeck.inputs import Fact, Kind
-from chalkdeck.script.tracking import recording
-from chalkdeck.script.tracking.recording import Recorder, is_library
+from chalkdeck.script.tracking import native, readers, recording
+from chalkdeck.script.tracking.recording import Recorder, is_library, running_frames
 
 _STARTS_A_PROCESS = (
     *("subprocess.Popen", "os.system", "os.posix_spawn", "os.spawn", "os.fork"),
     *("_winapi.CreateProcess", "_posixsubprocess.fork_exec"),
 )
-_UNSEEN = {
-    **dict.fromkeys(_STARTS_A_PROCESS, "starts another process"),
-    "socket.connect": "uses the network",
-}
+# They start programs that only describe the machine. pools.py sees what loky's processes read.
+_HARMLESS_STARTERS = ("platform", "ctypes.util", "matplotlib.font_manager", "joblib.externals.loky")
 # Python's own functions that look a variable up for their caller.
 _ENVIRONMENT_READERS = ("get", "getenv", "__contains__", "expandvars", "copy")
 
@@ -35,6 +33,7 @@ def install(recorder: Recorder) -> None:
         _watch(recorder, os.path, name, "exists")
     _watch_environment(recorder)
     _watch_attached_databases(recorder)
+    readers.install(recorder)
 
 
 def _audit(recorder: Recorder, event: str, arguments: tuple[Any, ...]) -> None:
@@ -58,8 +57,22 @@ def _audit(recorder: Recorder, event: str, arguments: tuple[Any, ...]) -> None:
         _opened_database(recorder, os.fsdecode(arguments[0]))
     elif event == "ctypes.dlopen" and arguments[0]:
         _loaded_library(recorder, os.fsdecode(arguments[0]))
-    elif event in _UNSEEN:
-        recorder.cannot_see(_UNSEEN[event])
+    elif event == "import" and arguments[1]:  # Only a compiled module comes with its file.
+        native.note_extension(arguments[1], sys._getframe())
+    elif event == "socket.connect":
+        recorder.cannot_see("uses the network")
+    elif event in _STARTS_A_PROCESS and not _is_harmless_start():
+        recorder.cannot_see("starts another process")
+
+
+def _is_harmless_start() -> bool:
+    """Goes by the innermost code that is more than Python's means of starting a process."""
+    means = ("chalkdeck", "subprocess", "multiprocessing", "os")
+    for frame in running_frames():
+        module = str(frame.f_globals.get("__name__"))
+        if module.partition(".")[0] not in means:
+            return any(f"{module}.".startswith(f"{name}.") for name in _HARMLESS_STARTERS)
+    return False
 
 
 def _opened_database(recorder: Recorder, name: str) -> None:
@@ -75,6 +88,7 @@ def _opened_database(recorder: Recorder, name: str) -> None:
 
 def _loaded_library(recorder: Recorder, name: str) -> None:
     """Packages load libraries of their own and of the system this way too, which do not count."""
+    native.note_shared_library(os.path.abspath(name))
     is_by_path = bool(os.path.dirname(name) and recorder.tracked(name))
     if is_by_path:
         recorder.saw("opened", name)

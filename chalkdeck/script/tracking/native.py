@@ -1,32 +1,80 @@
-"""Whether a script has loaded native code that may read files where Python cannot see it."""
+"""Whether a script has loaded native code that may read files where Python cannot see it.
 
+Native code is judged by the installed package that holds its file, and by who imported it.
+"""
+
+import os
 import sys
 from importlib.machinery import EXTENSION_SUFFIXES
+from types import FrameType
 
-# Compiled packages that do their reading, if any, through Python.
-_TRUSTED = {
-    *("numpy", "scipy", "matplotlib", "PIL", "contourpy", "kiwisolver", "fontTools", "yaml"),
-    *("pandas", "sklearn", "statsmodels", "numexpr", "bottleneck", "charset_normalizer"),
-    *("markupsafe", "psutil", "regex", "gmpy2", "lz4", "zstandard", "brotli", "_brotli"),
+from chalkdeck.inputs import package_folders
+
+# They read through Python, or through the functions that readers.py watches.
+KNOWN_LIBRARIES = {
+    *("numpy", "scipy", "matplotlib", "PIL", "yaml", "pandas", "polars", "h5py", "openpyxl"),
+    *("sklearn", "joblib", "statsmodels", "seaborn", "sympy", "networkx", "plotly", "altair"),
+    "torch",
 }
-# The parts that do read files by themselves. pandas loads the rest of pyarrow for text columns.
-_READERS = {
-    *(f"pyarrow._{format}" for format in ("parquet", "csv", "feather", "dataset", "orc", "json")),
-    "scipy.io._fast_matrix_market._fmm_core",
+_READ_NOTHING = {
+    *("contourpy", "kiwisolver", "fontTools", "numexpr", "bottleneck", "charset_normalizer"),
+    *("markupsafe", "psutil", "regex", "gmpy2", "flint", "lz4", "zstandard", "brotli", "_brotli"),
+    *("rpds", "wrapt", "orjson", "ujson", "simplejson", "msgspec", "pydantic_core", "wcwidth"),
 }
+# readers.py sees what the known libraries read with these, but not all that a script could.
+_BACKENDS = {"pyarrow", "lxml", "fastexcel", "python_calamine"}
+_FOLDERS = tuple(os.path.join(folder, "") for folder in package_folders())
 _PRELOADED = set(sys.modules)
+
+_merely_imported: set[str] = set()  # Files.
+_loaded_with_ctypes: set[str] = set()  # Packages.
+
+
+def note_extension(file: str, frame: FrameType | None) -> None:
+    """What a known library imports as it loads is there only in case it is needed."""
+    while frame:
+        if frame.f_code.co_name == "<module>":
+            importer = str(frame.f_globals.get("__name__")).partition(".")[0]
+            if importer in KNOWN_LIBRARIES:
+                _merely_imported.add(file)
+                return
+        frame = frame.f_back
+
+
+def note_shared_library(path: str) -> None:
+    """Some packages, such as xgboost, load their native code with ctypes."""
+    if package := _package_holding(path):
+        _loaded_with_ctypes.add(package)
 
 
 def doubted_package(imported_by_the_course: set[str]) -> str | None:
     """The first loaded package whose native code may read files."""
-    trusted = _TRUSTED | ({"pyarrow"} - imported_by_the_course) | sys.stdlib_module_names
-    for key in sorted(sys.modules.keys() - _PRELOADED):
-        attributes = getattr(sys.modules[key], "__dict__", {})
-        if not str(attributes.get("__file__")).endswith(tuple(EXTENSION_SUFFIXES)):
-            continue
-        # Cython also lists a module under its last name alone. The spec has the full one.
-        name: str = getattr(attributes.get("__spec__"), "name", key)
-        package = name.partition(".")[0]
-        if name in _READERS or (package not in trusted and "__mypyc" not in package):
-            return package
+    trusted = KNOWN_LIBRARIES | _READ_NOTHING | sys.stdlib_module_names
+    trusted |= _BACKENDS - imported_by_the_course
+    # A folder that is no module, such as scikit_learn.libs, only serves another package.
+    packages = _loaded_with_ctypes & sys.modules.keys()
+    for file, package in _extensions().items():
+        if file not in _merely_imported or package in imported_by_the_course:
+            packages.add(package)
+    return min((name for name in packages - trusted if "__mypyc" not in name), default=None)
+
+
+def _extensions() -> dict[str, str]:
+    """The package of each compiled module that is loaded, by its file."""
+    packages = {}
+    for key in sys.modules.keys() - _PRELOADED:
+        attributes = getattr(sys.modules.get(key), "__dict__", {})
+        if (file := str(attributes.get("__file__"))).endswith(tuple(EXTENSION_SUFFIXES)):
+            # Cython also lists a module under its last name alone. The spec has a fuller one.
+            name: str = getattr(attributes.get("__spec__"), "name", key)
+            package = _package_holding(file) or name.partition(".")[0]
+            packages[file] = "polars" if package.startswith("_polars_runtime") else package
+    return packages
+
+
+def _package_holding(file: str) -> str | None:
+    for folder in _FOLDERS:
+        if file.startswith(folder):
+            top = file.removeprefix(folder).partition(os.sep)[0]
+            return top.partition(".")[0]
     return None

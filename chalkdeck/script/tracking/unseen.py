@@ -43,9 +43,10 @@ class UnseenReads:
         files = (Scope(code.co_filename) for code in stack)
         self._acts.setdefault(frozenset((*files, *map(_scope_of, stack))), act)
 
-    def any_act(self) -> str | None:
+    def any_act(self, *, native_too: bool = True) -> str | None:
         """Something done unseen, declared or not, as in "starts another process"."""
-        return next(iter(self._acts.values()), None) or self._native_act()
+        act = next(iter(self._acts.values()), None)
+        return act or (self._native_act() if native_too else None)
 
     def undeclared_act(self) -> str | None:
         if self._script in self._declared:

@@ -37,7 +37,7 @@ from chalkdeck.script.jobs import (
     Values,
     how_it_died,
 )
-from chalkdeck.script.tracking import hooks
+from chalkdeck.script.tracking import hooks, pools
 from chalkdeck.script.tracking.importing import CourseFinder
 from chalkdeck.script.tracking.recording import Recorder
 
@@ -98,6 +98,7 @@ class _Worker:
         self.finder.install()
         children.allow(self.finder.modules)
         hooks.install(self.recorder)
+        pools.install(self.recorder)
         try:
             if os.path.isfile(_COURSE_STYLE):
                 import matplotlib
