@@ -81,3 +81,21 @@ def test_the_pdf(hebrew):
     line = sorted((box[0], letter) for box, letter in letters if 100 < box[1] < 450)
     assert "".join(letter for _, letter in line if letter in set(LEFT_TO_RIGHT)) == LEFT_TO_RIGHT
     assert line[-1][0] > 880
+
+
+def test_a_negative_value_keeps_its_sign_on_the_left(course, page):
+    course.lesson("---\nlang: he\n---\nהערך {{ -3.5 }} קטן").build()
+    page.goto(course.url())
+    lefts = page.locator(".body p").evaluate(
+        """(paragraph) => {
+          const walker = document.createTreeWalker(paragraph, NodeFilter.SHOW_TEXT);
+          while (!walker.nextNode().data.includes("−"));
+          const range = new Range(), at = walker.currentNode.data.indexOf("−");
+          return [at, at + 1].map((index) => {
+            range.setStart(walker.currentNode, index);
+            range.setEnd(walker.currentNode, index + 1);
+            return range.getBoundingClientRect().left;
+          });
+        }"""
+    )
+    assert lefts[0] < lefts[1]

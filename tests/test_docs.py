@@ -11,8 +11,9 @@ FENCE = re.compile(r"(?ms)^(`{3,})(\w+)\n(.*?)^\1$")
 # Where each page's examples go, in order. Commands and printed output have no file.
 FILES = {
     "README.md": [None, "content/readme.md"],
+    "architecture.md": [None],
     "checking.md": [None],
-    "labs.md": ["content/dice.md"],
+    "labs.md": ["content/dice.md", "figures/means.py"],
     "lessons.md": ["content/claim.md", "content/card.md"],
     "publishing.md": [None, None, "content/course.yml"],
     "scripts.md": ["figures/example.py", "figures/declared.py"],

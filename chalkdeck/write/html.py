@@ -19,6 +19,7 @@ from chalkdeck.document.nodes import (
     Pause,
     Plot,
     Text,
+    Value,
     body_of,
     is_aside,
     plain,
@@ -27,6 +28,7 @@ from chalkdeck.document.nodes import (
 from chalkdeck.read.raw_html import VOID
 from chalkdeck.write.attributes import attributes_html
 from chalkdeck.write.code import code_html
+from chalkdeck.write.direction import direction
 from chalkdeck.write.plots import plot_html
 from chalkdeck.write.tools import Tools
 
@@ -54,6 +56,7 @@ class HtmlWriter:
         self.tools, self.variables, self.prefix = tools, variables, prefix
         self.footnotes = FootnoteNumbers(slide)
         self.files: set[str] = set()  # What it needs in the site.
+        self.is_right_to_left = direction(tools.context.settings.lang) == "rtl"
         self._plots = 0
 
     def write(self, nodes: Iterable[Node]) -> Markup:
@@ -68,6 +71,9 @@ class HtmlWriter:
 
     def _one(self, part: Node) -> str:
         match part:
+            case Value() if self.is_right_to_left and not any(map(str.isalpha, part.text)):
+                # Or its minus sign would move to the other end.
+                return f'<bdi dir="ltr">{escape(part.text, quote=False)}</bdi>'
             case Text():
                 return escape(part.text, quote=False)
             case Math():
