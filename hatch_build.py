@@ -15,6 +15,10 @@ VENDORED = {
     "web/katex": ["katex/dist/katex.min.css", "katex/LICENSE"],
     "web/katex/fonts": ["katex/dist/fonts/*.woff2"],
     "web/source-sans": ["source-sans/WOFF2/VF/*.ttf.woff2", "source-sans/LICENSE.md"],
+    "web/source-sans/latin": [
+        "@fontsource-variable/source-sans-3/files/*-latin-wght-normal.woff2",
+        "@fontsource-variable/source-sans-3/LICENSE",
+    ],
     "web/source-code": [
         "source-code-pro/WOFF2/VF/*Upright.ttf.woff2",
         "source-code-pro/LICENSE.md",

@@ -7,8 +7,9 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
-from playwright.sync_api import Browser, Request
+from playwright.sync_api import Browser, Page
 
+_PAINTED = "chalkdeck-painted"  # From then on, a deck loads the rest in the background.
 _WHEN_READY = """addEventListener("ready", () => document.fonts.ready.then(() =>
   requestAnimationFrame(() => (window.readyAt = performance.now()))), true)"""
 # The work from an action until its frame has been laid out and painted, without the wait for it.
@@ -55,16 +56,32 @@ class Costs(NamedTuple):
     drags: list[float]
 
 
+def first_slide_files(page: Page, deck: Path) -> set[Path]:
+    """What a deck asks for until its first slide is painted, less what is for other slides."""
+    events: list[str] = []
+    page.on("request", lambda request: events.append(request.url))
+    page.on("console", lambda message: events.append(message.text))
+    page.add_init_script(f'document.addEventListener("{_PAINTED}", (e) => console.log(e.type))')
+    with page.expect_console_message(lambda message: message.text == _PAINTED):
+        page.goto(deck.as_uri())
+    urls = (event for event in events[: events.index(_PAINTED)] if event.startswith("file:"))
+    files = {Path(url2pathname(urlsplit(url).path)) for url in urls}
+    slide = page.evaluate("Reveal.getCurrentSlide().outerHTML")
+    media = {file for file in files if file.parent.name == "media" and file.name not in slide}
+    # reveal.js lays out the next few slides unseen, which asks for the fonts of their formulas.
+    fonts = {file for file in files if file.name.startswith("KaTeX") and "katex" not in slide}
+    return files - media - fonts
+
+
 def costs_of(browser: Browser, deck: Path, repeats: int) -> Costs:
+    with browser.new_page() as page:
+        files = [file.read_bytes() for file in first_slide_files(page, deck)]
     loads = []
     for _ in range(repeats):
         page = browser.new_page(viewport={"width": 1280, "height": 720})
-        requests: list[Request] = []
-        page.on("request", lambda request: requests.append(request))  # noqa: B023
         page.add_init_script(_WHEN_READY)
         page.goto(deck.as_uri(), wait_until="networkidle")
         loads.append(page.wait_for_function("window.readyAt").json_value())
-    files = [Path(url2pathname(urlsplit(r.url).path)).read_bytes() for r in requests]
     weights = sum(map(len, files)), sum(len(gzip.compress(data, 5)) for data in files)
     costs = Costs(statistics.median(loads), *weights, page.evaluate(_TURNS), page.evaluate(_DRAGS))
     for context in browser.contexts:

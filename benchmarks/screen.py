@@ -11,7 +11,7 @@ from playwright.sync_api import Error, sync_playwright
 from benchmarks.timing import Command, edit
 from tests.chromium import launch
 
-# Checked at every frame. A figure is inline text for chalkdeck, and an image file for Quarto.
+# Checked at every frame. chalkdeck puts a figure's text in the slide; Quarto shows an image file.
 _SHOWS = """([mark, savedAt]) => {
   const slide = document.querySelector(".reveal.ready section.present");
   const image = slide?.querySelector("img");

@@ -1,14 +1,12 @@
 """The page to read, the home page, and what every shipped page owes its readers."""
 
-import gzip
 import re
-from pathlib import Path
-from urllib.parse import unquote, urlsplit
 
 import pytest
 
+from benchmarks.in_browser import first_slide_files
 from tests.course import REPOSITORY
-from tests.driving import open_deck
+from tests.driving import FONTS_ARE_IN
 from tests.test_simulators import SCRIPT
 
 DECKS = ["logistic-regression/index.html", "classification/index.html"]
@@ -63,12 +61,23 @@ def test_a_screen_reader_gets_each_formula_once_in_the_pages_language(course, pa
 
 
 @pytest.mark.parametrize("path", DECKS)
-def test_a_first_slide_loads_under_600_kb_as_github_pages_sends_it(shipped, page, path):
-    files = []
-    page.on("request", lambda request: files.append(Path(unquote(urlsplit(request.url).path))))
-    open_deck(page, (shipped.root / "slides" / path).as_uri())
-    page.wait_for_load_state("networkidle")
-    assert 200_000 < sum(len(gzip.compress(file.read_bytes(), 5)) for file in files) < 600_000
+def test_a_first_slide_is_whole_with_under_600_kb_uncompressed(shipped, browser, page, path):
+    deck = shipped.root / "slides" / path
+    needed = first_slide_files(page, deck)
+    assert 200_000 < sum(file.stat().st_size for file in needed) < 600_000
+    page.wait_for_function("!chalkdeck.missingFigures(document).length")
+    with browser.new_page(viewport=page.viewport_size) as starved:
+        allowed = {file.as_uri() for file in needed}
+        starved.route(lambda url: url not in allowed, lambda route: route.abort())
+        starved.goto(deck.as_uri())
+        starved.wait_for_selector("svg.plot .described", state="attached")
+        assert starved.locator(".present .described, svg.drawn:not(.present *)").count() == 0
+        assert first_look(starved) == first_look(page)
+
+
+def first_look(page):
+    page.evaluate(FONTS_ARE_IN)
+    return page.screenshot(style=".tools { display: none }")
 
 
 def test_the_page_folds_answers_and_plays_simulators(course, page):

@@ -74,9 +74,10 @@
   }
 
   // What is on the screen has the network to itself until its fonts are in and it is painted.
-  function startAfterFirstPaint() {
+  function announceFirstPaint() {
     document.body.getBoundingClientRect(); // Laying out asks for the fonts.
-    document.fonts.ready.then(() => requestAnimationFrame(() => setTimeout(loadInBackground)));
+    const announce = () => document.dispatchEvent(new Event("chalkdeck-painted"));
+    document.fonts.ready.then(() => requestAnimationFrame(() => setTimeout(announce)));
   }
 
   Object.assign(window.chalkdeck, {
@@ -89,5 +90,6 @@
   // Printing cannot wait.
   addEventListener("beforeprint", () => missingFigures(document).forEach(describeFigure));
   document.addEventListener("slidechanged", () => nearestFirst(queue));
-  document.addEventListener(window.Reveal ? "ready" : "DOMContentLoaded", startAfterFirstPaint);
+  document.addEventListener(window.Reveal ? "ready" : "DOMContentLoaded", announceFirstPaint);
+  document.addEventListener("chalkdeck-painted", loadInBackground);
 })();

@@ -61,6 +61,14 @@
       status.textContent = list.children.length ? "" : words.no_match;
     }
 
+    // On a slow network, the words in some figures are yet to come.
+    async function addLateFigures(slide, index) {
+      if (!(await window.chalkdeck.loadFigures(slide)).length) return;
+      entries[index] = entry(slide, index, go);
+      if (field.value && document.activeElement === field) refresh();
+    }
+
+    Reveal.getSlides().forEach(addLateFigures);
     field.addEventListener("input", refresh);
     menu.addEventListener("keydown", (event) => {
       const stops = [field, ...list.querySelectorAll("button")];

@@ -23,27 +23,28 @@
   }
 
   function hold() {
-    if (!isHolding) patience = setTimeout(giveUp, PATIENCE);
+    if (!isHolding) patience = setTimeout(stopWaiting, PATIENCE);
     setHolding(true);
     // reveal.js shows every step of a slide that was left, which would give its answers away.
     for (const [step, className] of lastSeen.steps) step.className = className;
   }
 
   function releaseIfReady() {
-    if (!isHolding || (!showsMany() && emptyFigures(Reveal.getCurrentSlide()).length)) return;
+    if (!isHolding || emptyFigures(Reveal.getCurrentSlide()).length) return;
     clearTimeout(patience);
     setHolding(false);
     window.chalkdeck.refresh();
   }
 
-  function giveUp() {
-    emptyFigures(Reveal.getCurrentSlide()).forEach(describeFigure);
+  function stopWaiting() {
+    missingFigures(showsMany() ? document : Reveal.getCurrentSlide()).forEach(describeFigure);
     releaseIfReady();
   }
 
   function turned({ currentSlide }) {
-    if (lastSeen && !showsMany() && emptyFigures(currentSlide).length) hold();
-    else releaseIfReady();
+    if (!emptyFigures(currentSlide).length) releaseIfReady();
+    else if (lastSeen && !showsMany()) hold();
+    else stopWaiting();
   }
 
   function arrived({ target }) {
@@ -66,9 +67,15 @@
     missingFigures(opening).forEach(describeFigure);
   }
 
+  // A first slide gets by on the font's Latin part. A later one may have a letter such as this.
+  function fetchFullFont() {
+    if (!showsMany()) document.fonts.load('1em "Source Sans 3"', "α").catch(() => {});
+  }
+
+  document.addEventListener("chalkdeck-painted", fetchFullFont);
   Reveal.registerPlugin({ id: "chalkdeck-figures", init });
   Reveal.on("beforeslidechange", remember);
   Reveal.on("slidechanged", turned);
-  Reveal.on("overviewshown", releaseIfReady);
+  Reveal.on("overviewshown", stopWaiting);
   Reveal.on("chalkdeck-figure", arrived);
 })();
