@@ -28,9 +28,9 @@ LESSON = """## Start
 ## Ask
 Guess
 
-. . .
-
+::: answer
 The answer
+:::
 
 ## Late
 ![A late `<b>` figure](figure:s.late)
