@@ -22,7 +22,7 @@ _SOLUTION = r"solutions?"
 _METADATA = {"hide_input": "echo", "hideCode": "echo", "hideOutput": "output"}
 
 
-def options_of_tags(tags: object) -> dict[str, bool]:
+def _options_of_tags(tags: object) -> dict[str, bool]:
     options: dict[str, bool] = {}
     for tag in _spelled_alike(tags):
         known = {key: value for pattern, key, value in _TAGS if re.fullmatch(pattern, tag)}
@@ -41,7 +41,15 @@ def options_of_metadata(metadata: dict[str, Any], *, is_code: bool) -> dict[str,
     if table_at(metadata, "jupyter").get("source_hidden") or metadata.get("cellView") == "form":
         options["code-fold"] = True  # It is collapsed in JupyterLab, or in Colab.
     tags = [tag for tag in _spelled_alike(metadata.get("tags")) if not re.fullmatch(_SOLUTION, tag)]
-    return options | options_of_tags(tags)
+    return options | _options_of_tags(tags)
+
+
+def options_of_converted_cell(given: dict[str, Any]) -> dict[str, bool]:
+    """Quarto keeps a notebook cell's metadata among its `#|` options when it writes a .qmd file."""
+    options = _options_of_tags(given.get("tags")) | options_of_metadata(given, is_code=True)
+    if table_at(given, "slideshow").get("slide_type") in ("skip", "notes"):
+        options["include"] = False
+    return options
 
 
 def is_marked_as_solution(metadata: dict[str, Any]) -> bool:

@@ -102,6 +102,11 @@ def hides_something(key: str, value: str) -> bool:
     return bool(re.search(_HIDES_IF_SET, key)) and value.lower() not in ("false", "no", "off")
 
 
+def is_harmless(key: str, value: str, ours: Iterable[str]) -> bool:
+    """Whether a key or a name that we do not know deserves only a warning."""
+    return not (hides_something(key, value) or is_near_miss(key, ours))
+
+
 def tool_of(path: str, front_matter: str, body: str) -> str:
     """The tool that a Markdown file was written for. Empty if it shows no sign of one."""
 

@@ -196,6 +196,8 @@ class _Reading:
                     self.problems.append(Problem(place, f'"{key}" is set twice'))
                 elif key in self.keys:
                     self.places[key] = place
+                    if key == "execute":
+                        self._drop_foreign_options(node)
                     self._set(key, self.keys[key](node))
                 elif self.of_lesson and key == "format" and not overrides:
                     self._read_format(node)
@@ -208,6 +210,15 @@ class _Reading:
 
     def _set(self, key: str, value: Any) -> None:
         self.given[key] = self.given.get(key, {}) | value if isinstance(value, dict) else value
+
+    def _drop_foreign_options(self, execute: yaml.Node) -> None:
+        for pair in list(execute.value) if isinstance(execute, yaml.MappingNode) else ():
+            key, value = (str(node.value).lower() for node in pair)
+            is_known = key in _CELL_KEYS or key in _NEEDLESS
+            if not is_known and foreign.is_harmless(key, value, CELL_SWITCHES):
+                place = self.start.down(pair[0].start_mark.line)
+                self.problems.append(Problem(place, f'"{key}" has no effect here', warning=True))
+                execute.value.remove(pair)
 
     def _read_format(self, node: yaml.Node) -> None:
         """Of Quarto's formats, the deck's settings count, or else the web page's."""

@@ -4,7 +4,7 @@ import re
 from functools import partial
 from typing import Any
 
-from chalkdeck.course.cell_tags import options_of_tags
+from chalkdeck.course.cell_tags import options_of_converted_cell
 from chalkdeck.course.foreign import hides_something, is_near_miss
 from chalkdeck.course.settings import CELL_SWITCHES
 from chalkdeck.document.context import Context
@@ -18,7 +18,8 @@ _OPTIONS: dict[str, Any] = {
     **dict.fromkeys(("fig-alt", "fig-cap", "fig-align", "code-line-numbers", "code-summary"), ""),
     "code-fold": False,
 }
-_NEEDLESS = ("label", "tags", "warning", "message", "cache")  # Warnings go to the terminal anyway.
+_NEEDLESS = ("label", "warning", "message", "cache")  # Warnings go to the terminal anyway.
+_METADATA = ("tags", "slideshow", "hide_input", "scrolled", "collapsed", "editable")
 _COSMETIC = ("code-", "fig-", "tbl-", "layout", "output-location", "column", "classes")
 _OPTION_LINES = r"(?:[ \t]*\n)*(?:# ?\|.*(?:\n|$))*"
 
@@ -58,7 +59,7 @@ def _read_options(text: str) -> tuple[dict[str, Any], list[Problem]]:
         given["echo"] = True
     problems = []
     try:
-        given |= options_of_tags(given.get("tags"))
+        given |= options_of_converted_cell(given)
     except Mistake as mistake:
         problems.append(Problem(Place(""), str(mistake)))
     for key, value in given.items():
@@ -67,7 +68,7 @@ def _read_options(text: str) -> tuple[dict[str, Any], list[Problem]]:
             problems.append(Problem(at, f'{key} should be true or false, not "{value}"'))
         elif key == "code-fold" and value not in (True, False, "show"):
             problems.append(Problem(at, f'code-fold should be true, false or show, not "{value}"'))
-        elif key not in _OPTIONS and key not in _NEEDLESS:
+        elif key not in _OPTIONS and key not in (*_NEEDLESS, *_METADATA):
             is_error = hides_something(str(key).lower(), str(value)) or (
                 not str(key).startswith(_COSMETIC) and is_near_miss(str(key).lower(), _OPTIONS)
             )

@@ -1,6 +1,6 @@
 """Splitting the top level of a lesson into slides."""
 
-from chalkdeck.course.foreign import JUPYTER
+from chalkdeck.course.foreign import JUPYTER, QUARTO, is_harmless
 from chalkdeck.course.settings import Settings
 from chalkdeck.document.nodes import (
     Block,
@@ -24,7 +24,7 @@ from chalkdeck.read.habits.marp import is_decoration
 from chalkdeck.read.raw_html import paired
 
 # Quarto leaves out their "data-".
-_REVEAL_ATTRIBUTES = ("background-", "transition", "auto-animate", "visibility")
+_REVEAL_ATTRIBUTES = ("background", "transition", "auto-animate", "visibility")
 # A browser reopens an unclosed <b> in every later slide, and the others swallow what follows.
 _MUST_BALANCE = {
     *("div", "section", "table", "aside", "svg", "details", "select", "iframe", "title", "video"),
@@ -54,7 +54,7 @@ def split_slides(
         ):
             if not is_blank_so_far:
                 slides.append(Slide("section"))
-            _take_heading(slides[-1], part, problems)
+            _take_heading(slides[-1], part, problems, settings.written_for)
             is_blank_so_far = False
         else:
             if slides[-1].kind == "title":
@@ -74,7 +74,7 @@ def _is_hidden_cell(part: Node) -> bool:
     return isinstance(part, Cell) and not part.options["include"]
 
 
-def _take_heading(slide: Slide, heading: Heading, problems: list[Problem]) -> None:
+def _take_heading(slide: Slide, heading: Heading, problems: list[Problem], tool: str) -> None:
     slide.place, slide.kind = heading.place, "stage" if heading.tag == "h1" else "content"
     slide.children.append(Title(children=heading.children, place=heading.place))
     if conditions.is_left_out(heading.attributes):
@@ -90,7 +90,9 @@ def _take_heading(slide: Slide, heading: Heading, problems: list[Problem]) -> No
             slide.attributes[key] = value
         else:
             message = f'unknown "{key}": a heading takes #id, .class and data-… attributes'
-            problems.append(Problem(slide.place, message))
+            is_cosmetic = tool == QUARTO and is_harmless(key, value or "", _REVEAL_ATTRIBUTES)
+            is_cosmetic = is_cosmetic and "none" not in (value or "")
+            problems.append(Problem(slide.place, message, warning=is_cosmetic))
     if is_hidden(slide):
         slide.kind = "content"  # As a stage, it would be named on other slides.
 

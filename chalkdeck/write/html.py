@@ -6,6 +6,7 @@ from typing import Any
 
 from markupsafe import Markup
 
+from chalkdeck.course.foreign import QUARTO
 from chalkdeck.document.nodes import (
     Block,
     Cell,
@@ -25,6 +26,7 @@ from chalkdeck.document.nodes import (
     plain,
     title_of,
 )
+from chalkdeck.read.habits.quarto import is_only_a_style
 from chalkdeck.read.raw_html import VOID
 from chalkdeck.write.attributes import attributes_html
 from chalkdeck.write.code import code_html
@@ -88,12 +90,29 @@ class HtmlWriter:
         with self.tools.context.collecting(part.place):
             if isinstance(part, Block):
                 title, content = self.write(title_of(part)), self.write(body_of(part))
+                if self._is_quartos_style(part):
+                    return self._styled(part, title + content)
                 return self.tools.theme.block(
                     part.name, title=title, content=content, **self.variables
                 )
             if isinstance(part, Code):
                 return self._code(part)
         return ""
+
+    def _is_quartos_style(self, block: Block) -> bool:
+        theme = self.tools.theme
+        if self.tools.context.settings.written_for != QUARTO or theme.has_block(block.name):
+            return False
+        return is_only_a_style(block.name, theme.block_names())
+
+    def _styled(self, block: Block, content: str) -> str:
+        """With its name as a class, for the course's own CSS."""
+        if block.name == "r-stack":  # One of reveal.js's own.
+            return f'<div class="r-stack">{content}</div>'
+        message = f'there is no block "{block.name}", so this is shown without a style'
+        self.tools.context.problem(block.place, message, warning=True)
+        classes = f"{block.name} flow" if block.name[0].isalpha() else "flow"
+        return f'<div class="{escape(classes)}">{content}</div>'
 
     def _element(self, element: Element) -> str:
         start, end = f"<{element.tag}{attributes_html(element.attributes)}>", f"</{element.tag}>"

@@ -190,6 +190,10 @@ class Theme(BaseLoader):
             return None
         return Box(names.get("label", ""), "fragment" in names) if "kind" in names else None
 
+    def block_names(self) -> list[str]:
+        templates = sorted({*self.own, *self._built_in_templates, "blocks/notes.html"})
+        return [t[7:-5] for t in templates if t.startswith("blocks/") and t.endswith(".html")]
+
     def block(self, name: str, /, **context: Any) -> str:
         if not self.has_block(name):
             if name == "note":
@@ -197,7 +201,6 @@ class Theme(BaseLoader):
                     'there is no block "note": use "notes" for private speaker notes, '
                     'or "info" for a box on the slide'
                 )
-            templates = sorted({*self.own, *self._built_in_templates, "blocks/notes.html"})
-            known = [t[7:-5] for t in templates if t.startswith("blocks/") and t.endswith(".html")]
-            raise Mistake(f'there is no block "{name}"{did_you_mean(name, known, list_all=True)}')
+            hint = did_you_mean(name, self.block_names(), list_all=True)
+            raise Mistake(f'there is no block "{name}"{hint}')
         return self.render(f"blocks/{name}.html", **context)

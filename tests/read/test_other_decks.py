@@ -116,6 +116,40 @@ def test_quarto(course, page):
     )
 
 
+def test_what_only_looks_different_in_a_qmd_file_is_a_warning(course, capsys):
+    lines = [
+        "---\nexecute:\n  fig-width: 3\n---",
+        '## A {menu-title="a" background="red"}',
+        "::: {.center}\nplain\n:::",
+        "::: {layout-ncol=2}\nleft\n\nright\n:::",
+        '::: {.content-visible when-profile="slides"}\n$\\mbox{shown}$\n:::',
+        '::: {.content-hidden when-profile="slides"}\nSECRET\n:::',
+        r"\begin{eqnarray} a &=& b \end{eqnarray}",
+        cell("#| slideshow: {slide_type: notes}\n#| eval: false\nSECRET"),
+        cell("#| hide_input: true\n#| eval: false\nSECRET"),
+    ]
+    output = course.write("content/a.qmd", "\n".join(lines)).build_in_process(capsys)
+    assert named(output) == [3, 5, 6] and course.mentions("SECRET") == []
+    (slide,) = course.slides()
+    assert [words(part) for part in slide.select(".center, .column")] == ["plain", "left", "right"]
+    assert slide["data-background"] == "red" and slide.mtext.text == "shown" and slide.mtable
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(f"::: {{.{name}}}\nSECRET\n:::" for name in ("note", "soluton", "answers", "hide-me")),
+        "```{solution}\nSECRET\n```",
+        '## SECRET {visible="false"}',
+        cell("#| results: hide\n#| eval: false\nSECRET"),
+        cell("#| tags: [solution]\n#| eval: false\nSECRET"),
+    ],
+)
+def test_what_a_qmd_file_may_mean_to_hide_is_an_error(course, capsys, text):
+    output = course.write("content/a.qmd", text).build_in_process(capsys)
+    assert min(named(output)) < 0 and course.mentions("SECRET") == []
+
+
 def test_only_a_deck_of_quartos_hides_its_code(course, capsys):
     unrun = cell("#| eval: false\ncode")
     lessons = {

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from chalkdeck.course.foreign import QUARTO, is_harmless
 from chalkdeck.document.context import Context
 from chalkdeck.document.nodes import (
     Block,
@@ -12,6 +13,9 @@ from chalkdeck.document.nodes import (
     Node,
     Text,
     Title,
+    body_of,
+    is_aside,
+    is_blank,
     plain,
     title_of,
 )
@@ -32,6 +36,7 @@ _BLOCKS = {
     "r-stack": 'use <div class="r-stack">',
     "{layout": _COLUMNS,
 }
+_MYST_HIDING = r"\{(?:solution|toggle|dropdown)\}"
 # A sign of it, its pattern, and what to say.
 _IN_PROSE = [
     ("@", r"(?<![\w/.])@(?:fig|tbl|eq|sec|thm|lst)-[\w-]+", "link to a slide with [words](#id)"),
@@ -65,6 +70,12 @@ def translate_block(block: Block, context: Context) -> None:
             first = block.children[0] if block.children else None
             title = block.children.pop(0).children if isinstance(first, Heading) else []
             block.children.insert(0, Title(children=title or [Text(context.words[kind])]))
+    elif name in _BLOCKS and context.settings.written_for == QUARTO:
+        if name == "{layout":
+            block.name = "columns"
+            shown = (child for child in body_of(block) if not is_blank(child))
+            columns = [Block("column", children=[child], place=child.place) for child in shown]
+            block.children = [*columns, *filter(is_aside, block.children)]
     elif name in _BLOCKS:
         raise Mistake(f"this block of Quarto's does not carry over; {_BLOCKS[name]}")
     elif not re.search("none|hidden", block.name + plain(title_of(block))):
@@ -73,6 +84,12 @@ def translate_block(block: Block, context: Context) -> None:
             context.problem(block.place, message, warning=True)
         block.name = "column"
         block.children = [child for child in block.children if not isinstance(child, Title)]
+
+
+def is_only_a_style(name: str, ours: Iterable[str]) -> bool:
+    """For a block that has no template. To Quarto it is a <div>, which hides nothing."""
+    is_private_elsewhere = re.search("note|speaker|instructor|teacher|comment|none", name)
+    return not is_private_elsewhere and is_harmless(name, "true", ours)
 
 
 def shortcode_advice(tag: str) -> str:
@@ -96,5 +113,8 @@ def unsupported(lines: list[Line], nodes: Iterable[Node]) -> Iterator[Problem]:
                 yield said(part.place, f"`{code}`", advice)
         elif type(part) is Code and part.language == "=html":
             yield said(part.place, "{=html}", "write the HTML with no fence around it")
+        elif type(part) is Code and re.fullmatch(_MYST_HIDING, part.language):
+            message = f'a {part.language} fence hides nothing here; use "::: solution"'
+            yield Problem(part.place, message)
         elif type(part) is Code and part.language.startswith("{"):
             yield said(part.place, f"this {part.language} cell", "only {python} cells are run")
