@@ -31,6 +31,8 @@ _NOTES_ATTRIBUTE = (
     rf"""(?i)(\{{ *)?data-notes(?:=|\s*=\s*(?=["']))({_QUOTED}|[^\s"'>}}]+)?(?(1) *\}})"""
 )
 
+_MAY_HIDE = r"hid(?:e|den)|private|secret|solution|instructor|teacher|speaker"
+
 
 class _Open(NamedTuple):
     heading: str
@@ -141,7 +143,10 @@ def _name_and_title(heading: str) -> tuple[str, str]:
     if braces and (classes := re.findall(r"(?:^|\s)\.?([\w-]+)(?=\s|$)", braces[1].lower())):
         # Privacy wins over any other name that the block has.
         named = [name for name in classes if name not in conditions.CLASSES] or classes
-        name = min(named, key=lambda name: (name != NOTES, name != SOLUTION, "hidden" not in name))
+        name = min(
+            named,
+            key=lambda name: (name != NOTES, name != SOLUTION, not re.search(_MAY_HIDE, name)),
+        )
         if braces.start() == 0 or name in (NOTES, SOLUTION):
             title = re.search(r'(?:title|width)="([^"]*)"', braces[1])
             return name, title[1] if title else heading[braces.end() :].strip()
@@ -150,14 +155,15 @@ def _name_and_title(heading: str) -> tuple[str, str]:
 
 
 def _is_for_another_format(heading: str) -> bool:
-    if "hidden" not in heading and "content-visible" not in heading:
+    if not any(sign in heading for sign in ("hidden", "content-visible", "none")):
         return False
     # Pandoc takes a lone word for a class.
     attributes = read_attributes(re.sub(r"^\{? *(?=[\w-]+(?![\w=-]))", ".", heading))
     classes = (attributes.get("class") or "").split()
     if NOTES in classes or SOLUTION in classes:
         return False
-    return "hidden" in classes or conditions.is_left_out(attributes)
+    is_unseen = bool(classes and re.search("display: *none", attributes.get("style") or ""))
+    return is_unseen or "hidden" in classes or conditions.is_left_out(attributes)
 
 
 def _dedented(lines: list[Line], quotes: int) -> list[Line]:

@@ -124,6 +124,7 @@ def test_what_only_looks_different_in_a_qmd_file_is_a_warning(course, capsys):
         "::: {layout-ncol=2}\nleft\n\nright\n:::",
         '::: {.content-visible when-profile="slides"}\n$\\mbox{shown}$\n:::',
         '::: {.content-hidden when-profile="slides"}\nSECRET\n:::',
+        '::: {.big style="display: none"}\nSECRET\n:::',
         r"\begin{eqnarray} a &=& b \end{eqnarray}",
         cell("#| slideshow: {slide_type: notes}\n#| eval: false\nSECRET"),
         cell("#| hide_input: true\n#| eval: false\nSECRET"),
@@ -138,7 +139,10 @@ def test_what_only_looks_different_in_a_qmd_file_is_a_warning(course, capsys):
 @pytest.mark.parametrize(
     "text",
     [
-        *(f"::: {{.{name}}}\nSECRET\n:::" for name in ("note", "soluton", "answers", "hide-me")),
+        *(
+            f"::: {{.{name}}}\nSECRET\n:::"
+            for name in ("note", "soluton", "answers", "hide-me", "big .teacher")
+        ),
         "```{solution}\nSECRET\n```",
         '## SECRET {visible="false"}',
         cell("#| results: hide\n#| eval: false\nSECRET"),
