@@ -10,6 +10,7 @@ import sys
 import time
 import unicodedata
 from contextlib import suppress
+from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -23,6 +24,7 @@ Kind = Literal[
     "link",  # Whether a symbolic link takes a path out of the course.
     "list",  # The names in a folder.
     "code",  # One part of a script.
+    "mentions",  # Which of some names the tags of lessons use.
     "env",  # An environment variable.
     "date",  # Today's date.
     "packages",  # What is installed.
@@ -44,6 +46,7 @@ Outlines = dict[str, tuple[str, dict[str, str]]]
 
 MISSING, FOLDER, FILE = "missing", "folder", "file"
 INSIDE, OUTSIDE = "inside", "outside"
+NONE_MENTIONED = "-"
 ENGINE = Path(__file__).resolve().parent
 
 # Coarser than any file system's clock: a file older than this cannot change and keep its times.
@@ -141,6 +144,9 @@ class Snapshot:
                 return _listing_digest(_entries(path))
             case "code":
                 return self.parts(subject).get(part, MISSING)
+            case "mentions":
+                mentioned = (name for name in subject.split() if name in self.mentions)
+                return " ".join(mentioned) or NONE_MENTIONED
             case "env":
                 return digest(ascii(os.environ.get(subject)).encode())
             case "date":
@@ -150,6 +156,15 @@ class Snapshot:
                 return _packages_digest()
             case "always":
                 return "never the same"
+
+    @cached_property
+    def mentions(self) -> frozenset[str]:
+        from chalkdeck.mentions import names_in_tags  # Here, as many courses never ask.
+
+        with suppress(OSError):  # The build reports a folder that cannot be read.
+            paths = Snapshot(self.root).files_under("content", skip=(".", "data/"))
+            return names_in_tags(self.root / path for path in paths)
+        return frozenset()
 
     def parts(self, path: str) -> dict[str, str]:
         current = self.observe(Fact("file", path))
@@ -294,6 +309,8 @@ def _describe_change(fact: Fact, before: str, now: str) -> str:
         return "the date changed"
     if kind == "packages":
         return "a package changed"
+    if kind == "mentions":
+        return f"a lesson now uses {now.split()[0].rstrip('.')}"
     if kind == "env":
         return f"the variable {subject} changed"
     what = f"{part}() in {subject}" if part else subject

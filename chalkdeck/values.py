@@ -4,9 +4,12 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from chalkdeck.problems import Mistake, did_you_mean
+
+if TYPE_CHECKING:
+    from chalkdeck.script.jobs import Output
 
 
 @dataclass(eq=False, repr=False)
@@ -22,11 +25,33 @@ class Record:
 
     fields: dict[str, Any]
     items: tuple[Any, ...] | None = None
+    output: "Output | None" = None  # How it shows as a whole, if it does.
+    description: str = ""  # From the filter `alt`.
 
     def __iter__(self) -> Any:
         if self.items is None:
             raise Mistake(f"cannot loop over an object; its values are {', '.join(self.fields)}")
         return iter(self.items)
+
+
+class LibraryObject(Record):
+    """An object of a library's class. It has only the attributes that some lesson mentions."""
+
+
+class Unread(Skipped):
+    """Stands for what was not read from a library's object, as no lesson mentioned it."""
+
+
+UNREAD = Unread(
+    "belongs to a library's object, of which only what a tag in content/ spells out is read; "
+    "spell out its name"
+)
+
+
+class Exact(float):
+    """One of sympy's numbers, such as √2. It is a formula, unless a filter gives it digits."""
+
+    output: "Output"
 
 
 class TracedNaN(float):

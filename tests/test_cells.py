@@ -89,7 +89,7 @@ def test_figures_tables_and_text_come_in_order(course):
     )
     body = course.body(cell(f"#| fig-cap: Slope $k$\n{code}"))
     assert [part.name for part in body.find_all(recursive=False)] == [
-        *("pre", "pre", "figure", "pre", "figure", "table", "pre")
+        *("pre", "pre", "figure", "pre", "figure", "div", "pre")
     ]
     assert rows(body.table) == [["", "<b>"], ["0", "1.5"]] and body.figcaption.math
     assert outputs(course)[:2] == ["1", "2"] and words(body.select_one(".wraps")).endswith("long")

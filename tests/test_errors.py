@@ -33,7 +33,7 @@ MISTAKES = [
     ("{{ s.array * 2 }}", 1, "arithmetic on a whole array"),
     ("{{ 2 * s.crossing | fixed(1) }}", 1, "do the arithmetic first"),
     ("{{ s.huge[0] }}", 1, "too large"),
-    ("{{ s.rng }}", 1, "not plain data"),
+    ("{{ s.rng }}", 1, "would show only as Generator(PCG64)"),
     ("{{ s }}", 1, "name one of its values"),
     ("{{ s.crossing | fixd(2) }}", 1, 'did you mean "fixed"?'),
     ("a\n{{ s.crossing + }}", 2, "unexpected"),

@@ -2,9 +2,9 @@
 
 import pickle
 from collections.abc import Iterator
-from typing import Any
 
 from chalkdeck.build.rebuild import Rebuild
+from chalkdeck.check.differences import difference_between
 from chalkdeck.check.lessons import CheckedLesson
 from chalkdeck.compute.workers import Run
 from chalkdeck.course.folder import script_path
@@ -12,7 +12,6 @@ from chalkdeck.document.nodes import Cell, find
 from chalkdeck.outline import line_of
 from chalkdeck.problems import Place, Problem
 from chalkdeck.script.jobs import CellsJob, Drawing, Failure, Picture, ScriptJob, Session, Values
-from chalkdeck.values import Record, TableData
 
 _CURE = "seed its generator, and keep clocks out of it"
 
@@ -59,7 +58,8 @@ class SecondRuns:
         ones, others = (pickle.loads(values.pickled["cells"]).outputs for values in (first, second))
         for cell, one, other in zip(session.cells, ones, others, strict=False):
             if one != other and cell.place in self.shown_cells:
-                message = f"this cell shows something else on a second run; {_CURE}"
+                where = difference_between(one, other) or "only its colours differ"
+                message = f"this cell shows something else on a second run ({where}); {_CURE}"
                 yield Problem(cell.place, f'{message}, or give it "#| output: false"')
                 return
 
@@ -70,7 +70,11 @@ class SecondRuns:
             for name in first
             if name in second.pickled
             and first[name] != second.pickled[name]
-            and (difference := _difference(*map(pickle.loads, (first[name], second.pickled[name]))))
+            and (
+                difference := difference_between(
+                    *map(pickle.loads, (first[name], second.pickled[name]))
+                )
+            )
         }
         if moved:
             # The first is the likely cause of the others.
@@ -87,19 +91,3 @@ class SecondRuns:
     def _place(self, script: str, name: str) -> Place:
         path = script_path(script)
         return Place(path, line_of(self.root / path, name))
-
-
-def _difference(one: Any, other: Any) -> str | None:
-    """The first, beyond the last digits of a float."""
-    if isinstance(one, Record | TableData) and type(one) is type(other):
-        one, other = vars(one), vars(other)
-    if isinstance(one, dict) and isinstance(other, dict):
-        one, other = list(one.items()), list(other.items())
-    if isinstance(one, list | tuple) and isinstance(other, list | tuple):
-        if len(one) != len(other):
-            return f"{len(one)} items, then {len(other)}"
-        return next(filter(None, map(_difference, one, other)), None)
-    texts = [
-        f"{v:.12g}" if isinstance(v, float) else str(getattr(v, "reason", v)) for v in (one, other)
-    ]
-    return None if texts[0] == texts[1] else f"{texts[0]:.30}, then {texts[1]:.30}"

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from chalkdeck.problems import Place
 
-CELL_SWITCHES = ("echo", "eval", "output", "include")
+CELL_SWITCHES = ("echo", "eval", "output", "include", "error")
 
 
 class Settings(NamedTuple):

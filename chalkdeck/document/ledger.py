@@ -6,11 +6,23 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from chalkdeck.document.frozen import thaw
-from chalkdeck.document.nodes import Cell, Node, Plot, Source, Table, Text, Value, find, walk
+from chalkdeck.document.nodes import (
+    Cell,
+    Element,
+    Node,
+    Plot,
+    Result,
+    Source,
+    Table,
+    Text,
+    Value,
+    find,
+    walk,
+)
 from chalkdeck.problems import Place
 
 _MOST_LINES = 12
-_NUMBER_FILTER = r"\s*\|\s*(?:fixed|sig|percent|signed)\s*(?:\([^()]*\))?$"
+_NUMBER_FILTER = r"\s*\|\s*(?:fixed|sig|percent|signed|pvalue|thousands)\s*(?:\([^()]*\))?$"
 _CELL_OUTPUT = Source("{{the cell's output}}", ())
 
 
@@ -34,10 +46,18 @@ def uses_in(root: Node) -> Iterator[Use]:
         elif isinstance(found, Table) and found.source:
             cells = find(found.children[-1], Text)
             yield Use(found.place, found.source, tuple(cell.text for cell in cells))
+        elif isinstance(found, Result) and found.source:
+            yield Use(found.place, found.source, _numbers_in(found))
         elif isinstance(found, Cell):
-            texts = (t for t in walk(found, lambda n: isinstance(n, Plot)) if isinstance(t, Text))
-            numbers = re.findall(r"[-−]?\d+(?:\.\d+)?", " ".join(text.text for text in texts))
-            yield Use(found.place, _CELL_OUTPUT, tuple(numbers), found.source)
+            yield Use(found.place, _CELL_OUTPUT, _numbers_in(found), found.source)
+
+
+def _numbers_in(root: Node) -> tuple[str, ...]:
+    def is_unseen(part: Node) -> bool:
+        return isinstance(part, Plot) or (isinstance(part, Element) and part.tag == "style")
+
+    texts = (part.text for part in walk(root, is_unseen) if isinstance(part, Text))
+    return tuple(re.findall(r"[-−]?\d+(?:\.\d+)?", " ".join(texts)))
 
 
 class SlideUses(NamedTuple):

@@ -52,6 +52,7 @@ class Value(Text):
 
     tex: str
     is_term: bool = False  # Whether its sign is an operator, as in `wx +3`.
+    is_formula: bool = False  # Whether it is typeset outside math too.
     source: Source | None = None
 
 
@@ -119,6 +120,14 @@ class Plot(Image):
 
 
 @node
+class EmbeddedImage(Image):
+    """An image that code made, and that has no file until the site gives it one."""
+
+    suffix: str = ""
+    data: bytes = b""
+
+
+@node
 class Figure(Element):
     """Images that have a paragraph to themselves, and fill the room that is left."""
 
@@ -133,6 +142,21 @@ class Table(Element):
 @node
 class Widget(Element):
     """A place for a course's own JavaScript."""
+
+
+@node
+class Chart(Widget):
+    """A live chart, which a library's JavaScript draws."""
+
+    library: str = ""
+    fetched: tuple[str, ...] = ()  # What it needs from the network.
+
+
+@node
+class Result(Element):
+    """What an object shows as HTML or Markdown. It has a source if it is a script's value."""
+
+    source: Source | None = None
 
 
 @node

@@ -2,34 +2,25 @@
 
 import pickle
 from contextlib import suppress
-from itertools import count
-from typing import Any
 
 from chalkdeck.course.folder import runs_in
 from chalkdeck.document.context import Context
 from chalkdeck.document.lesson import Lesson
 from chalkdeck.document.nodes import (
     Cell,
-    Element,
-    Figure,
     Footnote,
     FootnoteMark,
-    Node,
-    Plot,
-    Text,
     Title,
     find,
     walk,
 )
 from chalkdeck.document.privacy import Audience, public_nodes
 from chalkdeck.passes.cell_privacy import mark_solution_results, trim_hidden_cells
+from chalkdeck.passes.outputs import shown_by
 from chalkdeck.problems import CourseError, error_at
-from chalkdeck.read.math import with_math
-from chalkdeck.read.raw_html import read_html
 from chalkdeck.script import jobs
-from chalkdeck.script.jobs import CellResults, NotebookBundle, Output, Purpose, Session
+from chalkdeck.script.jobs import CellResults, NotebookBundle, Purpose, Session
 
-_LONGEST_LINE = 90
 _FOR_WANT_OF_A_NAME = ("NameError", "AttributeError", "KeyError", "ImportError", "IndexError")
 _TRIMMED = (
     "in the notebook, which carries only the parts of a module that the students' cells name. If "
@@ -66,7 +57,7 @@ def run_cells(lesson: Lesson, context: Context) -> None:
         with context.collecting(every[0].place):
             for cell, outputs in zip(runs.cells, runs.result("").outputs, strict=True):
                 if cell in cells and cell.options["output"] and cell.options["include"]:
-                    cell.children = _shown(cell, outputs)
+                    cell.children = shown_by(cell, outputs, context)
     for runs in (students, presenter) if is_lab and not context.has_errors else ():
         with context.collecting(every[0].place):
             lesson.bundles[runs.audience] = runs.bundle()
@@ -91,7 +82,8 @@ class _Runs:
         for cell in self.cells:
             source = cell.needed_source if is_trimmed else None
             place = cell.place.down(cell.option_lines)
-            cells.append(jobs.Cell(cell.source if source is None else source, place))
+            source = cell.source if source is None else source
+            cells.append(jobs.Cell(source, place, cell.options["error"]))
         folder = runs_in(self.context.file.path)
         return Session(tuple(cells), self.context.settings.decimal, purpose, folder)
 
@@ -150,38 +142,3 @@ class _Runs:
         shown = (index for index, cell in enumerate(self.cells) if cell.options["include"])
         cells = (index for index in shown if one.outputs[index] != other.outputs[index])
         return {*cells, *(name for name, v in other.values.items() if one.values.get(name) != v)}
-
-
-def _shown(cell: Cell, outputs: list[Output]) -> list[Node]:
-    nodes: list[Node] = []
-    figures = count()
-    for kind, content in outputs:
-        if kind == "figure":
-            nodes.append(_figure(content, cell, next(figures)))
-        elif kind == "table":
-            nodes += read_html(content)
-        else:
-            # One long line would shrink them all. Shorter ones may be the rows of a table.
-            wraps = max(map(len, content.split("\n"))) > _LONGEST_LINE
-            printed = Element("samp", children=[Text(content)])
-            classes = "output wraps" if wraps else "output"
-            nodes.append(Element("pre", {"class": classes}, children=[printed]))
-    for part in walk(Node(children=nodes)):
-        part.place = cell.place
-    return nodes
-
-
-def _figure(svg: str, cell: Cell, index: int) -> Figure:
-    description, caption = (_nth(cell.options[key], index) for key in ("fig-alt", "fig-cap"))
-    parts = [Title(children=with_math(caption))] if caption else []
-    plot = Plot("img", svg=svg, children=[*parts, Text(description)])
-    figure = Figure("figure", {"class": "figure"}, children=[plot])
-    if cell.options["fig-align"] in ("left", "right"):
-        figure.attributes["data-align"] = plot.attributes["data-align"] = cell.options["fig-align"]
-    return figure
-
-
-def _nth(given: Any, index: int) -> str:
-    """One text for all of a cell's figures, or a list."""
-    texts = given[index : index + 1] if isinstance(given, list) else [given]
-    return "".join(str(text) for text in texts if text is not None)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from chalkdeck.document.context import Context
 from chalkdeck.document.lesson import Lesson
 from chalkdeck.document.nodes import Slide
-from chalkdeck.passes import addresses, cells, definitions, figures, outline, tables
+from chalkdeck.passes import addresses, cells, definitions, figures, outline, outputs, tables
 
 # These run at every build, so they thaw only the slides that concern them. What they change in a
 # slide's tree makes that slide be written again.
@@ -22,6 +22,7 @@ LESSON_PASSES: list[Callable[[Lesson, Context], None]] = [
 # slide for each audience, and the writers get nothing else.
 SLIDE_PASSES: list[Callable[[Slide, Context], None]] = [
     addresses.resolve_addresses,
+    outputs.attach_files,
     tables.align_tables,
     figures.draw_figures,
 ]

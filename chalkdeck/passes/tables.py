@@ -6,6 +6,7 @@ from chalkdeck.document.context import Context
 from chalkdeck.document.nodes import (
     Cell,
     Element,
+    Result,
     Slide,
     Table,
     Text,
@@ -16,13 +17,18 @@ from chalkdeck.document.nodes import (
 )
 
 _STRESS = r"\s*\{\.stress\}"
+_THOUSANDS = {".": r"[,’\s]", ",": r"[.’\s]"}  # By decimal mark, what may separate them.
 # The second group is all from the decimal mark on, by which the column is aligned.
-_NUMBER = r"([-+−<>≈~$€£]? ?(?:\d{1,3}(?:,\d{3})+(?=\.)|\d+|∞))((?:[.,]\d+)?(?: ?%| × 10\S+)?)"
+_NUMBER = {
+    mark: r"([-+−<>≈~$€£]?\s?(?:\d{1,3}(?:,\d{3})+(?=\.)|[1-9]\d{0,2}(?:" + separator + r"\d{3})+"
+    r"|\d+|∞))((?:[.,]\d+)?(?: ?%| × 10\S+)?)"
+    for mark, separator in _THOUSANDS.items()
+}
 _NO_NUMBER = ("", "-", "–", "—", "?", "na", "n/a")
 
 
 def align_tables(slide: Slide, context: Context) -> None:
-    for table in walk(slide, lambda part: isinstance(part, Cell)):
+    for table in walk(slide, lambda part: isinstance(part, Cell | Result)):
         # One with attributes of its own is laid out by its author.
         if isinstance(table, Table) and not table.attributes and len(find(table, Table)) == 1:
             rows = [row for row in find(table, Element) if row.tag == "tr"]
@@ -31,7 +37,7 @@ def align_tables(slide: Slide, context: Context) -> None:
             cells = [[c for c in row.children if isinstance(c, Element)] for row in rows]
             if len(set(map(len, cells))) == 1:
                 for column in zip(*cells, strict=True):
-                    _align(column)
+                    _align(column, context.settings.decimal)
 
 
 def _stress(row: Element) -> None:
@@ -41,11 +47,12 @@ def _stress(row: Element) -> None:
             row.add_class("stress")
 
 
-def _align(column: tuple[Element, ...]) -> None:
+def _align(column: tuple[Element, ...], decimal_mark: str) -> None:
     """Right-aligns a column of numbers, and pads each to the column's longest decimals."""
     places = " ".join(f"{c.attributes.get('style')} {c.attributes.get('align')}" for c in column)
     texts = {cell: plain(cell.children).strip() for cell in column if cell.tag == "td"}
-    numbers = {c: re.fullmatch(_NUMBER, t) for c, t in texts.items() if t.lower() not in _NO_NUMBER}
+    pattern = _NUMBER[decimal_mark]
+    numbers = {c: re.fullmatch(pattern, t) for c, t in texts.items() if t.lower() not in _NO_NUMBER}
     tails = {cell: number[2] for cell, number in numbers.items() if number}
     if not tails or len(tails) < len(numbers) or "left" in places or "center" in places:
         return

@@ -17,6 +17,7 @@ _OPTIONS: dict[str, Any] = {
     **dict.fromkeys(CELL_SWITCHES, True),
     **dict.fromkeys(("fig-alt", "fig-cap", "fig-align", "code-line-numbers", "code-summary"), ""),
     "code-fold": False,
+    "error": False,
 }
 _NEEDLESS = ("label", "warning", "message", "cache")  # Warnings go to the terminal anyway.
 _METADATA = ("tags", "slideshow", "hide_input", "scrolled", "collapsed", "editable")
@@ -64,7 +65,7 @@ def _read_options(text: str) -> tuple[dict[str, Any], list[Problem]]:
         problems.append(Problem(Place(""), str(mistake)))
     for key, value in given.items():
         at = Place("", text.count("\n", 0, max(0, text.find(f"{key}:"))))
-        if _OPTIONS.get(key) is True and not isinstance(value, bool):
+        if key in CELL_SWITCHES and not isinstance(value, bool):
             problems.append(Problem(at, f'{key} should be true or false, not "{value}"'))
         elif key == "code-fold" and value not in (True, False, "show"):
             problems.append(Problem(at, f'code-fold should be true, false or show, not "{value}"'))

@@ -23,6 +23,9 @@ _OPERATOR = re.compile(
 
 _SHORT = 16
 _ENDS_IN_A_NUMBER = re.compile(r"(?<![\w^.\\])[0-9][0-9.]*\s*$")
+_ONE_SYMBOL = re.compile(
+    r"(?s)(?:\\[a-zA-Z]+|\w)(?:_\{\w+\})?|\\left\[\\begin(?!.*\\begin).*\\right\]"
+)
 _UNSPACED_VALUE = re.compile(r"\{\{\s*(\w+)\.\w\w*(?!\.\})")
 _PERCENT, _BARE_PERCENT = re.compile(f"[0-9{END}]%"), re.compile(r"(?<!\\)%")
 
@@ -149,6 +152,8 @@ def _value_as_tex(value: Node, token: re.Match[str]) -> str:
         raise Mistake(r"this value would run into the number before it; put \cdot between them")
     is_script = before.rstrip().endswith(("^", "_"))
     is_raised = token.string[token.end() : token.end() + 9].lstrip().startswith("^")
+    if is_raised and not is_script and value.is_formula and not _ONE_SYMBOL.fullmatch(value.tex):
+        return rf"\left({value.tex}\right)"  # The square of x + 1 is not x + 1².
     if is_raised and not is_script and (value.text.startswith("−") or "×" in value.text):
         return f"({value.tex})"  # The square of −0.5 is not −0.5².
     # Braces keep a value whole, as in x^{-12}, but would turn a term's sign into a prefix.

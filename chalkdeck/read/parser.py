@@ -27,6 +27,7 @@ from chalkdeck.read.kinds import FENCES, kind_of, one_item_at_a_time
 from chalkdeck.read.marks import CELL_BREAK, Line, Tokens
 from chalkdeck.read.raw_html import paired
 from chalkdeck.read.slides import split_slides
+from chalkdeck.read.values.layout import lay_out_values
 
 
 class Parser:
@@ -49,6 +50,7 @@ class Parser:
         for slide in slides:
             marp.carry_over(slide, settings.marp, problems)
             rewrite(slide, self._by_kind)
+            lay_out_values(slide)
             arrange_images(slide, settings.decimal)
             if "incremental" in slide.classes:
                 one_item_at_a_time(slide)

@@ -8,7 +8,7 @@ import pickle
 import sys
 from collections.abc import Callable, Iterable, Mapping, Set, ValuesView
 from decimal import Decimal
-from functools import cached_property
+from functools import cache, cached_property, partial
 from numbers import Integral, Real
 from pathlib import PurePath
 from types import ModuleType, SimpleNamespace
@@ -18,12 +18,18 @@ import numpy as np
 
 from chalkdeck.script.api import SlideFigure, Table
 from chalkdeck.script.data import empty_cells, grids, moments
-from chalkdeck.script.tracking.recording import is_library
+from chalkdeck.script.display import objects
+from chalkdeck.script.jobs import Output
+from chalkdeck.script.library_objects import Mentions, output_of, unnoticed
+from chalkdeck.script.tracking.recording import Recorder, is_library
 from chalkdeck.values import (
+    UNREAD,
     Array,
     Columns,
+    Exact,
     Labelled,
     Labels,
+    LibraryObject,
     Moment,
     Record,
     Skipped,
@@ -36,23 +42,31 @@ MAX_ITEMS = 100_000  # In one array or list.
 MAX_TOTAL = 1_000_000  # Under one name.
 MAX_DEPTH = 20
 _RECORD_COST = 100  # Bounds the properties that run when each returns a new object.
+# Of the libraries' objects under one name. A forest has hundreds of trees, each with a diagram.
+MAX_READ, MAX_SHOWN = 1_000, 50
 _IN_THE_SCRIPT = "compute what the slide shows in the script"
 _TOO_LARGE = Skipped(f"is too large for a lesson (over {MAX_ITEMS:,} items); {_IN_THE_SCRIPT}")
+_METHOD = Skipped(f"is a method, which a lesson cannot call; {_IN_THE_SCRIPT}")
+_TOO_MANY = Output("unshowable", f"is past the limit of {MAX_SHOWN} objects to show under one name")
 _FUNCTION = Skipped("is a function; call it in the script and give the result a name")
 
 
-def export(module: ModuleType) -> dict[str, bytes]:
+def export(module: ModuleType, recorder: Recorder | None = None) -> dict[str, bytes]:
+    """With a recorder, it reads from libraries' objects what the course's lessons mention."""
+    mentions = Mentions(recorder)
     public = {name: value for name, value in vars(module).items() if not name.startswith("_")}
-    return {name: _pickled(value) for name, value in public.items()}
+    pickled = {name: _pickled(value, _Exporter(mentions, name)) for name, value in public.items()}
+    mentions.record()
+    return pickled
 
 
 def plain(value: Any) -> Any:
-    return _Exporter().plain(value)
+    return _Exporter(Mentions(), "").plain(value)
 
 
-def _pickled(value: Any) -> bytes:
+def _pickled(value: Any, exporter: "_Exporter") -> bytes:
     try:
-        return pickle.dumps(plain(value))
+        return pickle.dumps(exporter.named(exporter.name, value))
     except Exception as error:  # Such as a closed file. Only a lesson that shows it should fail.
         return pickle.dumps(
             Skipped(f"could not be read ({type(error).__name__}); {_IN_THE_SCRIPT}")
@@ -60,8 +74,11 @@ def _pickled(value: Any) -> bytes:
 
 
 class _Exporter:
-    def __init__(self) -> None:
-        self.budget = MAX_TOTAL
+    def __init__(self, mentions: Mentions, name: str) -> None:
+        self.mentions, self.name = mentions, name  # The name is the script's own for the value.
+        self.budget, self.may_read, self.may_show = MAX_TOTAL, MAX_READ, MAX_SHOWN
+        self.last_named: tuple[str, object] = ("", None)
+        self.route: list[str] = []  # The attributes of libraries' objects that led here.
         self.holders: list[object] = []
 
     @cached_property
@@ -77,6 +94,10 @@ class _Exporter:
             return False
         self.budget -= items
         return True
+
+    def named(self, name: str, value: Any) -> Any:
+        self.last_named = name, value
+        return self.plain(value)
 
     def plain(self, value: Any) -> Any:
         if value is None or type(value) in (bool, int, str):
@@ -129,12 +150,18 @@ class _Exporter:
             return str.__str__(value)
         if isinstance(value, Integral):
             return int(value)
+        if objects.is_symbolic(value) and not objects.is_a(value, "sympy", "Float"):
+            return self.symbolic(value)
         if isinstance(value, Real | Decimal):
             return float(value)
         if isinstance(value, PurePath):
             return value.as_posix()
         if (pandas := sys.modules.get("pandas")) and (convert := self.converter(value, pandas)):
             return convert(value)
+        if objects.is_a(value, "polars", "DataFrame"):
+            return self.polars_frame(value)
+        if objects.is_a(value, "polars", "Series"):
+            return self.column(_polars_cells(value)) if len(value) <= MAX_ITEMS else _TOO_LARGE
         if isinstance(value, np.ndarray):
             array = np.asarray(value) if isinstance(value, np.matrix) else value
             return self.array(array) if self.afford(value.size) else _TOO_LARGE
@@ -142,6 +169,8 @@ class _Exporter:
             return self.table(value)
         if isinstance(value, tuple) and hasattr(value, "_fields"):
             return self.record(value, value._fields)
+        if isinstance(value, Mapping) and not isinstance(value, dict) and _shows_itself(value):
+            return self.other(value)  # Such as xarray's Dataset.
         if isinstance(value, Mapping | list | tuple | range | Set | ValuesView):
             return self.collection(value) if self.afford(len(value)) else _TOO_LARGE
         return self.other(value)
@@ -206,6 +235,13 @@ class _Exporter:
             return Skipped("is a DataFrame with no columns")
         return self.table(Table(frame)) if frame.size <= MAX_ITEMS else _TOO_LARGE
 
+    def polars_frame(self, frame: Any) -> TableData | Skipped:
+        if not frame.width:
+            return Skipped("is a DataFrame with no columns")
+        if frame.width * frame.height > MAX_ITEMS:
+            return _TOO_LARGE
+        return self.table(Table({column.name: _polars_cells(column) for column in frame}))
+
     def collection(self, value: Any) -> Any:
         if isinstance(value, Mapping):
             items = [(self.key(key), self.plain(item)) for key, item in value.items()]
@@ -257,32 +293,92 @@ class _Exporter:
             return Skipped("is a figure; show it with ![description](figure:script.name)")
         if isinstance(value, ModuleType):
             return Skipped("is a module")
-        if inspect.isroutine(value) or isinstance(value, type):
+        if inspect.isroutine(value) or isinstance(value, type | partial | np.ufunc):
             return _FUNCTION
         if dataclasses.is_dataclass(value):
             return self.record(value, [field.name for field in dataclasses.fields(value)])
         home = getattr(sys.modules.get(kind.__module__), "__file__", None)
         if isinstance(value, SimpleNamespace) or (home and not is_library(home)):
             return self.record(value, getattr(value, "__dict__", ()))
-        if kind.__module__.startswith("matplotlib"):
+        if kind.__module__.startswith("matplotlib") and not objects.figure_of(value):
             return Skipped("belongs to matplotlib; draw it inside a function marked @figure")
-        if callable(value):
-            return _FUNCTION
-        return Skipped(f"is a {kind.__name__}, which is not plain data; {_IN_THE_SCRIPT}")
+        return self.library_object(value)
 
     def record(self, value: Any, stored: Iterable[str]) -> Record | Skipped:
         if not self.afford(_RECORD_COST):
             return _TOO_LARGE
-        fields: dict[str, Any] = {}
-        for name in dict.fromkeys([*stored, *dir(value)]):
-            if name.startswith("_"):
-                continue
-            member = inspect.getattr_static(type(value), name, None)
-            if inspect.isroutine(member) and not isinstance(member, cached_property):
-                fields[name] = Skipped(f"is a method, which a lesson cannot call; {_IN_THE_SCRIPT}")
-                continue
-            try:
-                fields[name] = self.plain(getattr(value, name))
-            except Exception as error:  # Only a lesson that shows this property should fail.
-                fields[name] = Skipped(f"failed with {type(error).__name__}: {error}")
-        return Record(fields, tuple(map(self.plain, value)) if isinstance(value, tuple) else None)
+        output = self.output(value) if _shows_itself(value) else None
+        fields = {
+            name: _METHOD if _is_method(value.__class__, name) else self.attribute(value, name)
+            for name in dict.fromkeys([*stored, *dir(value)])
+            if not name.startswith("_")
+        }
+        items = tuple(map(self.plain, value)) if isinstance(value, tuple) else None
+        return Record(fields, items, output)
+
+    def attribute(self, value: Any, name: str) -> Any:
+        try:
+            return self.named(name, getattr(value, name))
+        except Exception as error:  # Only a lesson that shows this property should fail.
+            return Skipped(f"failed with {type(error).__name__}: {error}")
+
+    def symbolic(self, value: Any) -> Any:
+        is_wanted = isinstance(value, Real) or self.mentions.uses(self.name)
+        if is_wanted and getattr(value, "is_number", False) and value.is_extended_real:
+            exact = Exact(value)
+            exact.output = output_of(value)
+            return exact
+        return self.library_object(value)
+
+    def library_object(self, value: Any) -> LibraryObject | Skipped:
+        if not self.mentions.uses(self.name):
+            return UNREAD
+        self.may_read -= 1
+        if self.may_read < 0:
+            return Skipped(f"is past the limit of {MAX_READ:,} objects under one name")
+        output, fields = self.output(value), dict[str, Any]()
+        for name in (name for name in dir(value) if not name.startswith("_")):
+            if _is_method(value.__class__, name):
+                fields[name] = _METHOD
+            elif name in self.route:  # A matrix's T has a T, and so on without end.
+                fields[name] = Skipped(f"goes through {name} twice; {_IN_THE_SCRIPT}")
+            elif self.mentions.uses(name):
+                self.route.append(name)
+                with unnoticed():
+                    fields[name] = self.attribute(value, name)
+                self.route.pop()
+            else:
+                fields[name] = UNREAD
+        return LibraryObject(fields, None, output)
+
+    def output(self, value: Any) -> Output | None:
+        """None if no lesson can show it."""
+        name, holder = self.last_named
+        if not self.mentions.uses(self.name) or (
+            holder is value and not self.mentions.may_show(name)
+        ):
+            return None
+        if not objects.is_symbolic(value):
+            self.may_show -= 1
+            if self.may_show < 0:
+                return _TOO_MANY
+        try:
+            return output_of(value)
+        except Exception as error:  # Only a lesson that shows it should fail.
+            return Output("unshowable", f"failed to show ({type(error).__name__}: {error})")
+
+
+@cache
+def _is_method(kind: Any, name: str) -> bool:
+    """Other descriptors, such as statsmodels' cached attributes, are values."""
+    member = inspect.getattr_static(kind, name, None)
+    return isinstance(member, classmethod) or (inspect.isroutine(member) and callable(member))
+
+
+def _shows_itself(value: Any) -> bool:
+    return any(name.startswith("_repr_") for name in dir(type(value)))
+
+
+def _polars_cells(series: Any) -> list[Any]:
+    """Floats go through numpy, which keeps a float32 from the noise of a float64."""
+    return list(series.to_numpy()) if series.dtype.is_float() else list(series)

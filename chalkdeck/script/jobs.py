@@ -12,6 +12,7 @@ SEED = 0
 PRELOAD_VARIABLE = "CHALKDECK_PRELOAD"
 # In a Picture, it stands before each id, so that a page can show the figure twice.
 ID_PREFIX = "\x01"
+OUTPUT_ID = "\ufdd9"  # The same in a library's HTML. CSS takes it for a letter.
 
 
 class Drawing(NamedTuple):
@@ -31,6 +32,7 @@ Purpose = Literal["", "as a notebook", "again"]
 class Cell(NamedTuple):
     source: str
     place: Place  # The line above its first.
+    may_fail: bool = False  # Whether an exception is a result to show.
 
 
 class Session(NamedTuple):
@@ -44,12 +46,41 @@ class Session(NamedTuple):
     @property
     def digest(self) -> str:
         """It leaves out where the cells are, so that a prose edit runs nothing."""
-        return digest(ascii([self.decimal, *(cell.source for cell in self.cells)]).encode())
+        cells = [(cell.source, cell.may_fail) for cell in self.cells]
+        return digest(ascii([self.decimal, *cells]).encode())
+
+
+class Styled(NamedTuple):
+    """A stretch of printed text that has a colour or another style."""
+
+    start: int
+    end: int
+    css: str
 
 
 class Output(NamedTuple):
-    kind: Literal["text", "table", "figure"]
+    """One thing that a cell or a library's object shows."""
+
+    kind: Literal[
+        "text",
+        "error",  # An exception that is meant.
+        "html",
+        "page",  # HTML with scripts.
+        "markdown",
+        "formula",  # TeX.
+        "figure",  # matplotlib's SVG.
+        "image",  # A data: address.
+        "plotly",  # A chart's JSON, as is the next.
+        "vega",
+        "unshowable",  # Its content says why, as in "is past the limit".
+    ]
     content: str
+    text: str = ""  # A formula in plain letters, or an image's description.
+    styles: tuple[Styled, ...] = ()
+    png: str = ""  # A figure in base 64, for a notebook.
+    width: int = 0  # In pixels, if an image asks for one.
+    height: int = 0
+    line: int = 0  # For a message, counted from the line above its cell.
 
 
 class NotebookBundle(NamedTuple):

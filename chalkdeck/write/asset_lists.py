@@ -1,6 +1,6 @@
 """The theme's styles and scripts for each kind of page. Those in a folder are vendored."""
 
-_SHARED_STYLES = ["katex/katex.min.css", "theme.css", "blocks.css", "widgets.css"]
+_SHARED_STYLES = ["katex/katex.min.css", "theme.css", "blocks.css", "widgets.css", "outputs.css"]
 _SHARED_SCRIPTS = ["common.js", "figures.js", "widgets.js", "simulator.js", "overlay.js"]
 
 DECK = ["reveal/reveal.css", *_SHARED_STYLES, "reveal/reveal.js", "deck.js", *_SHARED_SCRIPTS]

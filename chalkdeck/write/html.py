@@ -19,6 +19,7 @@ from chalkdeck.document.nodes import (
     Node,
     Pause,
     Plot,
+    Result,
     Text,
     Value,
     body_of,
@@ -28,6 +29,7 @@ from chalkdeck.document.nodes import (
 )
 from chalkdeck.read.habits.quarto import is_only_a_style
 from chalkdeck.read.raw_html import VOID
+from chalkdeck.script.jobs import OUTPUT_ID
 from chalkdeck.write.attributes import attributes_html
 from chalkdeck.write.code import code_html
 from chalkdeck.write.direction import direction
@@ -59,7 +61,7 @@ class HtmlWriter:
         self.footnotes = FootnoteNumbers(slide)
         self.files: set[str] = set()  # What it needs in the site.
         self.is_right_to_left = direction(tools.context.settings.lang) == "rtl"
-        self._plots = 0
+        self._plots = self._results = 0
 
     def write(self, nodes: Iterable[Node]) -> Markup:
         return Markup(self._all(nodes))
@@ -80,6 +82,9 @@ class HtmlWriter:
                 return escape(part.text, quote=False)
             case Math():
                 return part.html
+            case Result():
+                self._results += 1  # A page may show it twice, and an id only once.
+                return self._element(part).replace(OUTPUT_ID, f"{self.prefix}r{self._results}-")
             case Element():
                 self.files.update(part.files)
                 return self._image(part) if isinstance(part, Image) else self._element(part)

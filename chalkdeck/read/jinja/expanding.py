@@ -19,7 +19,7 @@ from markupsafe import Markup
 from chalkdeck.course.folder import script_path
 from chalkdeck.course.lesson_file import read_included
 from chalkdeck.document.context import Context
-from chalkdeck.document.nodes import Code, Source, Value
+from chalkdeck.document.nodes import NOWHERE, Code, Result, Source, Value, walk
 from chalkdeck.problems import CourseError, Mistake, Problem, did_you_mean
 from chalkdeck.read.jinja import listing
 from chalkdeck.read.jinja.compiling import LessonCodeGenerator, compile_tags, tag_index
@@ -27,13 +27,15 @@ from chalkdeck.read.jinja.filters import lesson_filters
 from chalkdeck.read.jinja.lookup import Lookup, Script
 from chalkdeck.read.jinja.widgets import widget_of
 from chalkdeck.read.marks import BLOCK, Tokens
+from chalkdeck.read.outputs.converting import node_of
 from chalkdeck.read.shield import Shielded, shield
 from chalkdeck.read.values.numbers import NumberFormats
 from chalkdeck.read.values.tables import table_of
 from chalkdeck.read.values.value_text import Shown, show, usable
-from chalkdeck.values import Labelled, TableData
+from chalkdeck.values import Labelled, Record, TableData
 
 _OWN_TEXT = ":"  # The template's name for the text in hand. No file has it.
+_INLINE_KINDS = ("text", "formula", "unshowable")
 MAX_CHARACTERS = 20_000_000
 MAX_STEPS = 500_000
 
@@ -66,7 +68,7 @@ class Expander(Environment):
             undefined=self._undefined_class(scripts),
         )
         self.context, self.tokens, self.place = context, tokens, context.file.start
-        self.formats = NumberFormats(context.settings.decimal)
+        self.formats = NumberFormats(context.settings.decimal, context.settings.lang)
         self._lookup = Lookup()
         self._shielded: dict[str, Shielded] = {}  # By the name of the template.
         self._characters = self._steps = 0
@@ -187,6 +189,14 @@ class Expander(Environment):
         if isinstance(value, TableData):
             self._spend(20 * sum(map(len, value.columns)))
             return Markup(self.tokens.add(table_of(value, self.formats, source), BLOCK))
+        if isinstance(value, Record) and value.output and value.output.kind not in _INLINE_KINDS:
+            self._spend(len(value.output.content) // 20)
+            made = node_of(value.output, self.context, self.place, value.description)
+            if isinstance(made, Result):
+                made.source = source
+            for part in walk(made):
+                part.place = NOWHERE  # It takes the line of its token.
+            return Markup(self.tokens.add(made, BLOCK))
         shown = show(value, self.formats)
         self._spend(len(shown.text))
         return Markup(self.tokens.add(Value(*shown, source)))

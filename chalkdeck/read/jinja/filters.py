@@ -11,6 +11,7 @@ from jinja2 import pass_context
 
 from chalkdeck.problems import Mistake
 from chalkdeck.read.marks import MARKS, MATH_OPEN
+from chalkdeck.read.values.dates import format_date
 from chalkdeck.read.values.numbers import NumberFormats, is_number, round_half_away
 from chalkdeck.read.values.value_text import Tex, show, usable
 from chalkdeck.values import Labelled, Record, TableData
@@ -34,7 +35,11 @@ def lesson_filters(stock: Mapping[str, _Filter], formats: NumberFormats) -> dict
         "int": lambda value: value if type(value) is int else int(_as_typed(_float(value))),
         "abs": lambda value: abs(_as_typed(value)),
         "format": lambda text, *args, **kwargs: _modulo([text, kwargs or args]),
-        "tex": lambda value: Tex(show(value, formats).text),
+        "tex": lambda value: (
+            value if (shown := show(value, formats)).is_formula else Tex(shown.text)
+        ),
+        "date": partial(_dates, formats.lang),
+        "alt": partial(_described, formats),
         **dict.fromkeys(("e", "escape", "forceescape"), usable),  # Every value is escaped anyway.
         # What compiling.py puts in the place of Jinja's own syntax.
         "_slice": lambda bounds: slice(*bounds),
@@ -68,6 +73,19 @@ def _each(filter: _Filter, spares_counts: bool, value: Any, /, *args: Any, **kwa
         return filter(_bare(value), *args, **kwargs)
 
     return each(value)
+
+
+def _dates(lang: str, value: Any, format: str | None = None) -> Any:
+    if isinstance(value, list | tuple):
+        return [format_date(lang, item, format) for item in value]
+    return format_date(lang, value, format)
+
+
+def _described(formats: NumberFormats, value: Any, description: Any) -> Record:
+    if not isinstance(usable(value), Record) or not value.output:
+        raise Mistake("this filter describes a chart, a figure or an image that a script made")
+    described: Record = replace(value, description=show(description, formats).text)
+    return described
 
 
 def _bare(value: Any) -> Any:

@@ -10,7 +10,16 @@ from jinja2 import StrictUndefined, Undefined
 from chalkdeck.problems import did_you_mean
 from chalkdeck.read.marks import MARKS
 from chalkdeck.script.jobs import Values
-from chalkdeck.values import Array, Labelled, Labels, Record, Skipped, TableData, nan_cause
+from chalkdeck.values import (
+    Array,
+    Labelled,
+    Labels,
+    LibraryObject,
+    Record,
+    Skipped,
+    TableData,
+    nan_cause,
+)
 
 _DICT_METHODS = ("items", "keys", "values", "get")
 _INDEXERS = {"loc": True, "at": True, "iloc": False, "iat": False}  # Whether each takes labels.
@@ -144,6 +153,8 @@ def _absence(holder: Any, key: Any, owner: str) -> str:
         return _no_label(holder.labels, key, owner)
     if isinstance(holder, list | tuple) and isinstance(key, int):
         return f"{owner} has {len(holder)} items, counted from 0, so there is no item {key}"
+    if isinstance(holder, LibraryObject) and not isinstance(key, str):
+        return f"a lesson cannot index {owner}, a library's object; do that in the script"
     if isinstance(holder, Array | TableData) and isinstance(key, str):
         hint = did_you_mean(key, _names(holder)) or "; compute it in the script"
     else:

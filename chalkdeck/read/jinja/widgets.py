@@ -9,7 +9,7 @@ from chalkdeck.document.context import Context
 from chalkdeck.document.nodes import Attributes, Figure, Widget
 from chalkdeck.problems import Mistake, did_you_mean
 from chalkdeck.read.values.value_text import usable
-from chalkdeck.values import Record, Skipped, TableData
+from chalkdeck.values import LibraryObject, Record, Skipped, TableData
 
 FOLDER = f"{TEMPLATES}/widgets"
 
@@ -37,8 +37,10 @@ def _for_json(value: Any) -> Any:
     value = usable(value)
     if isinstance(value, TableData):
         value = value.by_header()
-    if isinstance(value, Record):  # Without its methods.
-        value = {k: v for k, v in value.fields.items() if not isinstance(v, Skipped)}
+    if type(value) is Record:  # Without its methods, and without libraries' objects.
+        value = {
+            k: v for k, v in value.fields.items() if not isinstance(v, Skipped | LibraryObject)
+        }
     if isinstance(value, dict):
         return {str(key): _for_json(item) for key, item in value.items()}
     if isinstance(value, list | tuple):

@@ -1,8 +1,11 @@
 """Numbers as a calculator would show them, in text and in TeX."""
 
 import math
+import re
 from collections.abc import Callable
+from contextlib import suppress
 from decimal import ROUND_HALF_UP, Context, Decimal
+from functools import cached_property
 from typing import Any, NoReturn
 
 from chalkdeck.problems import Mistake
@@ -109,13 +112,15 @@ def round_half_away(value: Any, precision: int = 0, method: str = "common") -> A
 
 
 class NumberFormats:
-    def __init__(self, decimal_mark: str) -> None:
-        self.mark = decimal_mark
+    def __init__(self, decimal_mark: str, lang: str = "en") -> None:
+        self.mark, self.lang = decimal_mark, lang
         self.filters: dict[str, Callable[..., Number]] = {
             "fixed": self.fixed,
             "sig": self.sig,
             "percent": self.percent,
             "signed": self.signed,
+            "pvalue": self.pvalue,
+            "thousands": self.thousands,
         }
 
     def fixed(self, value: Any, places: int = 2) -> Number:
@@ -131,6 +136,52 @@ class NumberFormats:
 
     def signed(self, value: Any, places: int = 2) -> Number:
         return self._number(_to_places(_decimal(value), _digits(places)), signed=True)
+
+    def pvalue(self, value: Any, places: int = 3, equals: bool = False) -> Number:
+        """Never 0, and 1 only if it is. With `equals` it always starts with a relation."""
+        number, least = _decimal(value), Decimal(1).scaleb(-_digits(places, 1))
+        if not 0 <= number <= 1:
+            raise Mistake(f"a p-value is between 0 and 1, and this is {self.short(value)}")
+        relation = "=" if equals else ""
+        if number < least:
+            relation, number = "<", least
+        elif 1 - least < number < 1:
+            relation, number = ">", 1 - least
+        digits = self._number(_to_places(number, places))
+        if not relation:
+            return digits
+        shown = Number(f"{relation}\N{NO-BREAK SPACE}{digits}")
+        shown.value, shown.tex, shown.is_term = value, f"{relation}{digits.tex}", True
+        return shown
+
+    def thousands(self, value: Any, places: int | None = None) -> Number:
+        """It takes a number that another filter has formatted too."""
+        if isinstance(value, Number) and places is None:
+            digits = value
+        else:
+            digits = self.short(value) if places is None else self.fixed(value, places)
+
+        def grouped(text: str, separator: str) -> str:
+            def group(whole: re.Match[str]) -> str:
+                return re.sub(r"(?<=\d)(?=(?:\d{3})+$)", lambda _: separator, whole[0])
+
+            return re.sub("[0-9]+", group, text, count=1)
+
+        shown = Number(grouped(digits, self._separator))
+        in_tex = {",": "{,}", ".": ".", "’": r"\text{’}"}.get(self._separator, r"\,")
+        shown.value, shown.is_term = digits.value, digits.is_term
+        shown.tex = grouped(digits.tex, in_tex)
+        return shown
+
+    @cached_property
+    def _separator(self) -> str:
+        """The language's, or a thin space if that is unknown or is the decimal mark."""
+        from babel import UnknownLocaleError, numbers  # Here, as few lessons need it.
+
+        with suppress(ValueError, UnknownLocaleError):
+            if (usual := numbers.get_group_symbol(self.lang.replace("-", "_"))) != self.mark:
+                return usual
+        return "\N{NARROW NO-BREAK SPACE}"
 
     def short(self, value: Any) -> Number:
         """With no filter: six significant digits, unless the number was typed or rounded."""

@@ -9,8 +9,8 @@ from chalkdeck.document.nodes import Element, Source, Table, Value
 from chalkdeck.problems import Mistake
 from chalkdeck.read.math import with_math
 from chalkdeck.read.values.numbers import NumberFormats
-from chalkdeck.read.values.value_text import show
-from chalkdeck.values import TableData, nan_cause
+from chalkdeck.read.values.value_text import Shown, show
+from chalkdeck.values import Exact, TableData, nan_cause
 
 MAX_CELLS = 5_000
 _FORMAT = re.compile(r"(\w+)(?:\((\d+)\))?")
@@ -20,8 +20,8 @@ def table_of(table: TableData, formats: NumberFormats, source: Source | None) ->
     """Headers and the caption may hold math. Cells stay text."""
     head = Element("tr", children=[Element("th", children=with_math(h)) for h in table.headers])
     body = Element("tbody")
-    for index, cells in enumerate(zip(*cells_of(table, formats), strict=True)):
-        row = Element("tr", children=[Element("td", children=[Value(cell, "")]) for cell in cells])
+    for index, cells in enumerate(zip(*_shown_cells(table, formats), strict=True)):
+        row = Element("tr", children=[Element("td", children=[Value(*cell)]) for cell in cells])
         if index in table.stressed:
             row.add_class("stress")
         body.children.append(row)
@@ -33,6 +33,10 @@ def table_of(table: TableData, formats: NumberFormats, source: Source | None) ->
 
 def cells_of(table: TableData, formats: NumberFormats) -> list[list[str]]:
     """As text, by column."""
+    return [[cell.text for cell in column] for column in _shown_cells(table, formats)]
+
+
+def _shown_cells(table: TableData, formats: NumberFormats) -> list[list[Shown]]:
     if sum(map(len, table.columns)) > MAX_CELLS:
         raise Mistake(f"this table is past the limit of {MAX_CELLS:,} cells; show fewer rows")
     texts = []
@@ -61,7 +65,7 @@ def _cells(
     format: Callable[[Any], str],
     missing: str | None,
     formats: NumberFormats,
-) -> list[str]:
+) -> list[Shown]:
     cells = []
     for row, value in enumerate(column):
         if value is None or (isinstance(value, float) and math.isnan(value)):
@@ -72,6 +76,7 @@ def _cells(
                 )
             value = missing
         elif isinstance(value, int | float) and not isinstance(value, bool):
-            value = format(value)
-        cells.append(show(value, formats).text)
+            stays_exact = isinstance(value, Exact) and format == formats.short
+            value = value if stays_exact else format(value)
+        cells.append(show(value, formats))
     return cells

@@ -8,7 +8,8 @@ from jinja2 import Undefined
 from chalkdeck.problems import Mistake
 from chalkdeck.read.marks import MARKS
 from chalkdeck.read.values.numbers import Number, NumberFormats
-from chalkdeck.values import Record, Skipped, TableData
+from chalkdeck.script.jobs import Output
+from chalkdeck.values import UNREAD, Exact, LibraryObject, Record, Skipped, TableData
 
 _TEX_ESCAPES = str.maketrans(
     {character: f"\\{character}" for character in "#$%&_{}"}
@@ -25,6 +26,7 @@ class Shown(NamedTuple):
     text: str
     tex: str
     is_term: bool = False
+    is_formula: bool = False
 
 
 def _as_tex(text: str) -> str:
@@ -46,6 +48,10 @@ def usable(value: Any) -> Any:
 def show(value: Any, formats: NumberFormats) -> Shown:
     if isinstance(value := usable(value), Shown):
         return value
+    if isinstance(value, Exact | Record) and value.output:
+        return _show_output(value.output, formats)
+    if isinstance(value, LibraryObject):
+        raise Mistake(f"the value {UNREAD.reason}")
     if isinstance(value, int | float) and not isinstance(value, bool):
         value = formats.short(value)
     if isinstance(value, Number):
@@ -73,6 +79,16 @@ def show(value: Any, formats: NumberFormats) -> Shown:
     return _show_list(list(value), formats)
 
 
+def _show_output(output: Output, formats: NumberFormats) -> Shown:
+    if output.kind == "formula":
+        return Shown(output.text, output.content, is_formula=True)
+    if output.kind == "text":
+        return show(output.content, formats)
+    if output.kind == "unshowable":
+        raise Mistake(f"the value {output.content}; show one of its attributes")
+    raise Mistake("this cannot be shown here; put it on a line of its own, with no filter but alt")
+
+
 def _show_list(items: list[Any], formats: NumberFormats) -> Shown:
     comma = "; " if formats.mark == "," else ", "
     if items and all(isinstance(item, list | tuple) for item in items):
@@ -80,4 +96,5 @@ def _show_list(items: list[Any], formats: NumberFormats) -> Shown:
         text = comma.join(f"({comma.join(cell.text for cell in row)})" for row in rows)
         return Shown(text, r" \\ ".join(" & ".join(c.tex for c in row) for row in rows), True)
     cells = [show(item, formats) for item in items]
-    return Shown(comma.join(c.text for c in cells), comma.join(c.tex for c in cells))
+    text, tex = comma.join(c.text for c in cells), comma.join(c.tex for c in cells)
+    return Shown(text, tex, is_formula=any(cell.is_formula for cell in cells))

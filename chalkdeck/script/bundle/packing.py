@@ -4,6 +4,7 @@ import ast
 import os
 import pickle
 from collections.abc import Iterable
+from contextlib import suppress
 from importlib.util import decode_source
 from pathlib import Path
 from typing import Any
@@ -23,7 +24,7 @@ from chalkdeck.script.bundle.touched_files import (
     words_in,
 )
 from chalkdeck.script.bundle.used_keys import UsedKeys, keys_named_in
-from chalkdeck.script.cells.running import parse_cell, run_cells
+from chalkdeck.script.cells.running import run_cells
 from chalkdeck.script.jobs import NotebookBundle, Output, Session
 from chalkdeck.script.tracking.importing import CourseFinder
 from chalkdeck.script.tracking.recording import Recorder
@@ -38,7 +39,7 @@ _NAME_THE_FILES = (
 
 def run_packed(session: Session, finder: CourseFinder) -> tuple[list[list[Output]], NotebookBundle]:
     recorder = finder.recorder
-    cells = [statement for cell in session.cells for statement in parse_cell(cell, recorder).body]
+    cells = _statements(cell.source for cell in session.cells)
     trimmed = trim_modules(cells, session.folder)
     finder.trimmed = {path: module.kept for path, module in trimmed.items()}
     loads, touched = _Loads(recorder), TouchedFiles(recorder.root)
@@ -102,7 +103,11 @@ def run_packed(session: Session, finder: CourseFinder) -> tuple[list[list[Output
 
 
 def _statements(sources: Iterable[str]) -> list[ast.stmt]:
-    return [statement for source in sources for statement in ast.parse(source).body]
+    statements = []
+    for source in sources:
+        with suppress(SyntaxError):  # A cell's run reports that, or with error: true shows it.
+            statements += ast.parse(source).body
+    return statements
 
 
 def _asks_for_sizes(code: list[ast.stmt]) -> bool:

@@ -20,6 +20,7 @@ from chalkdeck.problems import Mistake, Place, Problem
 from chalkdeck.script import children, failures, forking
 from chalkdeck.script.api import SlideFigure
 from chalkdeck.script.determinism import seed_generators
+from chalkdeck.script.display.libraries import adapt_libraries
 from chalkdeck.script.export import export
 from chalkdeck.script.jobs import (
     CellResults,
@@ -96,6 +97,7 @@ class _Worker:
             import chalkdeck.script.plots.plotting  # noqa: F401  (It sets the style.)
         sys.argv = [self.place.file]
         self.finder.install()
+        adapt_libraries()
         children.allow(self.finder.modules)
         hooks.install(self.recorder)
         pools.install(self.recorder)
@@ -109,7 +111,7 @@ class _Worker:
                 pickled = {"cells": pickle.dumps(self.run_cells(session))}
             else:
                 module = self.import_script()
-                pickled = export(module)
+                pickled = export(module, self.recorder)
                 self.figures = {n: v for n, v in vars(module).items() if isinstance(v, SlideFigure)}
             _flush_files()
         except BaseException as error:

@@ -58,6 +58,7 @@ class NotebookCell(NamedTuple):
     kind: str
     source: str
     is_folded: bool = False
+    may_fail: bool = False
 
 
 _Chunk = str | NotebookCell  # A block of Markdown, or a code cell.
@@ -101,7 +102,8 @@ class MarkdownWriter:
         match part:
             case Cell() if part.options["eval"]:  # Any other, as a cell, would stop "Run all".
                 is_shown = part.shows_code and part.options["code-fold"] is not True
-                return [NotebookCell("code", part.source, not is_shown)] if part.source else []
+                cell = NotebookCell("code", part.source, not is_shown, part.options["error"])
+                return [cell] if part.source else []
             case Cell() if not part.shows_code:
                 return []
             case Code():

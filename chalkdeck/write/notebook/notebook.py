@@ -30,6 +30,8 @@ def write_notebook(
 
 def _as_json(cell: NotebookCell, number: int) -> dict[str, Any]:
     metadata: dict[str, Any] = {"jupyter": {"source_hidden": True}} if cell.is_folded else {}
+    if cell.may_fail:  # So that "Run all" goes on after it.
+        metadata["tags"] = ["raises-exception"]
     if cell.source.startswith("# @title "):  # Colab folds only such a cell.
         metadata["cellView"] = "form"
     return {

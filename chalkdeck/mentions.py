@@ -1,0 +1,25 @@
+"""The names that lessons use in their tags. A script reads only these from a library's object."""
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from json import detect_encoding
+from pathlib import Path
+
+# Lessons, what they may include, and the course's settings.
+_SUFFIXES = (".md", ".markdown", ".qmd", ".ipynb", ".yml", ".txt", ".html", ".j2", ".jinja")
+# Loosely, since a name too many only costs time. The bound keeps the search linear.
+_TAG = re.compile(r"(?s)\{[{%].{0,2000}?[}%]\}")
+_NAME = re.compile(r"[^\W\d]\w*\.?")
+
+
+def names_in_tags(files: Iterable[Path]) -> frozenset[str]:
+    """A name that a tag follows with a dot keeps that dot."""
+    names = set()
+    for file in files:
+        if file.suffix.lower() in _SUFFIXES and file.is_file():
+            with suppress(OSError):  # The lesson that needs it reports that.
+                data = file.read_bytes()
+                text = data.decode(detect_encoding(data), "replace")
+                names.update(_NAME.findall(" ".join(_TAG.findall(text))))
+    return frozenset(names)

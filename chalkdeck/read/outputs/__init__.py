@@ -1,0 +1,1 @@
+"""What cells and libraries' objects show, as nodes."""

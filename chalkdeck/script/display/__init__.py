@@ -1,0 +1,1 @@
+"""Showing an object of any library as Jupyter would."""
