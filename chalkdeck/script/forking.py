@@ -6,6 +6,7 @@ import pickle
 import random
 import signal
 import stat
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from typing import TypeVar
@@ -18,7 +19,7 @@ T = TypeVar("T")
 def has_one_thread() -> bool:
     """A fork leaves other threads behind, and with them any locks that they hold."""
     with suppress(OSError):
-        return len(os.listdir("/proc/self/task")) == 1
+        return sys.platform == "linux" and len(os.listdir("/proc/self/task")) == 1
     return False
 
 
