@@ -14,7 +14,7 @@ from chalkdeck.document.context import Context
 from chalkdeck.document.ledger import Ledger
 from chalkdeck.document.lesson import Lesson
 from chalkdeck.document.privacy import Audience
-from chalkdeck.inputs import Inputs, merge
+from chalkdeck.inputs import Inputs, digest, merge
 from chalkdeck.passes.order import LESSON_PASSES
 from chalkdeck.problems import CourseError, Problem, error_at
 from chalkdeck.publish.both_sites import Record, listed_in
@@ -155,14 +155,19 @@ class Rebuild:
     def _publish(self, writer: LessonWriter) -> None:
         context, file, card = writer.context, writer.context.file, writer.card()
         is_private = file.settings.draft or writer.lesson.has_private_parts
-        editions = {audience: writer.edition(audience) for audience in writer.sites}
+        editions = {site: writer.edition(audience) for audience, site in writer.sites.items()}
+        if all(site.holds(edition.needs) for site, edition in editions.items()):
+            # Writing a long lesson's pages takes longer than making them.
+            self.lasting.show({site.name: e.documents for site, e in editions.items()})
         entries: dict[str, Entry | None] = {PUBLIC: None}
-        for audience, (digests, contents) in editions.items():
-            site = writer.sites[audience]
-            entry = Entry(digests, card, is_private and audience is Audience.PRESENTER)
-            site.write(file.name, entry, contents)
-            entries[site.name] = entry
-        self.lasting.published()
+        try:
+            for site, (documents, needs, contents) in editions.items():
+                digests = needs | {path: digest(data) for path, data in documents.items()}
+                entry = Entry(digests, card, is_private and site is self.sites.presenter)
+                site.write(file.name, entry, contents | documents)
+                entries[site.name] = entry
+        finally:
+            self.lasting.show({})
         merge(context.inputs, self.theme.inputs)
         record = Record(context.inputs, entries, tuple(sorted(set(context.problems))))
         self.cache.put("lesson", file.path, "record", record)

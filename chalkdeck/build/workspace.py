@@ -21,9 +21,10 @@ class Lasting:
     def __init__(self, root: Path) -> None:
         self.root, self.engine, self.workers = root, installation(), Workers()
         self.last_memo: dict[str, Entries] = {}  # By path, for the lesson that was built last.
-        # For the preview: the first raises to abandon a build, the second hears of each new deck.
+        # For the preview. The first raises to abandon a build. The second is given pages, by site
+        # and path, that are about to be written, and nothing once they have been.
         self.check_interrupt: Callable[[], None] = lambda: None
-        self.published: Callable[[], None] = lambda: None
+        self.show: Callable[[dict[str, dict[str, bytes]]], None] = lambda pages: None
 
 
 class Workspace(ExitStack):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from enum import Enum
+from enum import StrEnum
 from functools import partial
 
 from chalkdeck.course.solution_marks import without_solutions
@@ -36,7 +36,7 @@ PRIVATE_CLASSES = {NOTES: NOTES, "speaker-notes": NOTES, SOLUTION: SOLUTION, "so
 _UNREAD_MARK = r"(?i)(?:\{[^{}]{0,200}?(?<!\w)\.|\[!|:: *+\{? *+\.?)(notes|solution)\b"
 
 
-class Audience(Enum):
+class Audience(StrEnum):
     STUDENTS = "students"
     PRESENTER = "presenter"
 

@@ -39,16 +39,19 @@ class Address(NamedTuple):
         """Only what a build wrote is ever served."""
         return root / self.site / self.path if is_listed(root / self.site, self.path) else None
 
+    def read(self, root: Path) -> bytes:
+        file = self.file(root)
+        try:
+            return file.read_bytes() if file else _NOT_BUILT
+        except OSError:
+            return _NOT_BUILT
+
 
 class Page:
     """Only the slides that a browser lacks are decoded: a whole deck would delay each save."""
 
-    def __init__(self, root: Path, address: Address) -> None:
-        file = address.file(root)
-        try:
-            self.html = file.read_bytes() if file else _NOT_BUILT
-        except OSError:
-            self.html = _NOT_BUILT
+    def __init__(self, html: bytes) -> None:
+        self.html = html
         self.exists = self.html != _NOT_BUILT
         head, *rest = self.html.split(SLIDE_BREAK.encode())
         self.frame = digest(b"".join([head, *rest[-1:]]))

@@ -47,6 +47,7 @@ class Server:
         self.builder, self.root, self.report = builder, builder.root, Report()
         # Windows' default loop can print a traceback when a browser drops its connection.
         self._loop = asyncio.SelectorEventLoop()
+        self._unwritten: dict[str, dict[str, bytes]] = {}
         self._pages_to_wake: set[asyncio.Event] = set()
         application = web.Application(middlewares=[_only_this_machine])
         application.router.add_get(SOCKET_ROUTE, self._follow)
@@ -57,6 +58,11 @@ class Server:
         self._loop.run_until_complete(runner.setup())
         self._loop.run_until_complete(web.SockSite(runner, listener).start())
         threading.Thread(target=self._loop.run_forever, daemon=True).start()
+
+    def show(self, pages: dict[str, dict[str, bytes]]) -> None:
+        """Sends open pages their changes from these, by site and path, or else from the disk."""
+        self._unwritten = pages
+        self.announce()
 
     def announce(self, report: Report | None = None) -> None:
         """Tells open pages that a deck was written or, with a report, that a build has ended."""
@@ -81,7 +87,7 @@ class Server:
     async def _file(self, request: web.Request) -> web.StreamResponse:
         address = Address.of(request.path)
         if address.is_page:
-            page = Page(self.root, address)
+            page = Page(address.read(self.root))
             return web.Response(
                 body=page.with_client(),
                 charset="utf-8",
@@ -119,7 +125,8 @@ class Server:
         known = set(has.split())
         with suppress(ConnectionError):
             while True:
-                page = Page(self.root, address)
+                html = self._unwritten.get(address.site, {}).get(address.path)
+                page = Page(html or address.read(self.root))
                 problems = problems_for(address, self.report)
                 await connection.send_json(page.update_for(known) | {"problems": problems})
                 known = set(page.slides)

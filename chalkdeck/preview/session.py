@@ -23,7 +23,7 @@ def preview(root: Path, port: int | None) -> NoReturn:
     builder.workers.start(WORTH_WARMING)
     server, watcher = Server(builder, listener), Watcher(builder)
     builder.lasting.check_interrupt = watcher.check_interrupt
-    builder.lasting.published = server.announce
+    builder.lasting.show = server.show
     print(f"Serving {address}/ (Ctrl-C stops)", flush=True)
     warm_up()
     gc.freeze()  # A full collection over the loaded libraries would stall a save.

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from markupsafe import Markup, escape
 
-from chalkdeck.course.addresses import handout
+from chalkdeck.course.addresses import MAIN, PAGE, handout
 from chalkdeck.document.frozen import freeze
 from chalkdeck.document.ledger import Ledger, SlideUses, uses_in
 from chalkdeck.document.lesson import Lesson, LessonSlide
@@ -64,10 +64,11 @@ class _Label(NamedTuple):
 
 
 class Edition(NamedTuple):
-    """A lesson's files for one audience. Those that the site already has come without content."""
+    """A lesson's files for one audience, by their path in the site."""
 
-    digests: dict[str, str]
-    contents: dict[str, bytes]
+    documents: dict[str, bytes]  # The deck, the page and the notebook.
+    needs: dict[str, str]  # The digest of each other file.
+    contents: dict[str, bytes]  # Of those others, at least the ones that the site lacks.
 
 
 class LessonWriter:
@@ -128,7 +129,10 @@ class LessonWriter:
         ]
 
     def _is_published(self, slide: _WrittenSlide) -> bool:
-        return all(self.sites[who].holds(output.digests) for who, output in slide.outputs.items())
+        outputs = slide.outputs.items()
+        return all(
+            self.sites[who].holds(output.digests) for who, output in outputs if output.digests
+        )
 
     def _finish(self, tree: Slide) -> Slide | None:
         """Runs the slide's passes, and returns what students may see of it."""
@@ -193,9 +197,16 @@ class LessonWriter:
             )
         else:
             files |= write_deck(slides, variables, tools)
-        digests = {path: seen for output in outputs for path, seen in output.digests.items()}
-        digests |= {path: digest(data) for path, data in files.items()}
-        return Edition(digests, self.context.files | files)
+        assets = {path: data for path, data in files.items() if path not in self._documents}
+        needs = {path: seen for output in outputs for path, seen in output.digests.items()}
+        needs |= {path: digest(data) for path, data in assets.items()}
+        documents = {path: files[path] for path in files.keys() - assets.keys()}
+        return Edition(documents, needs, self.context.files | assets)
+
+    @property
+    def _documents(self) -> tuple[str, ...]:
+        name = self.context.file.name
+        return f"{name}/{MAIN}", f"{name}/{PAGE}", handout(name, "ipynb")
 
     def card(self) -> Card:
         about, settings = self.variables["lesson"], self.context.settings
