@@ -16,7 +16,7 @@ from chalkdeck.document.nodes import (
 )
 from chalkdeck.problems import Mistake, Place
 from chalkdeck.read.marks import END, TOKEN, Line, Tokens
-from chalkdeck.read.parsed import FOOTNOTE_MARK, RAW_HTML, Parsed
+from chalkdeck.read.parsed import FOOTNOTE_LABEL, FOOTNOTE_MARK, RAW_HTML, Parsed
 from chalkdeck.read.raw_html import element, paired, read_tags
 
 # Python-Markdown goes over the whole paragraph again for each mark in it.
@@ -105,7 +105,10 @@ class _Converter:
             if isinstance(found, Element):
                 nodes.append(self.finished(found, []))
             elif isinstance(found, Text):
-                nodes += self.text(found.text)
+                for index, piece in enumerate(re.split(FOOTNOTE_LABEL, found.text)):
+                    nodes += (
+                        [FootnoteMark(piece, place=self.place)] if index % 2 else self.text(piece)
+                    )
         self.index = first + html.count("\n")
         return nodes
 

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 BY_LABEL = "chalkdeck-label:"  # Starts the address of a link whose definition a pass will find.
+FOOTNOTE_LABEL = r"\[\^([^\[\]\s]+)\]"
 FOOTNOTE_MARK, RAW_HTML = "chalkdeck-footnote", "chalkdeck-html"  # Tags that are not HTML's.
 
 

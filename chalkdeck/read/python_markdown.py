@@ -18,7 +18,7 @@ from markdown.inlinepatterns import InlineProcessor
 from markdown.treeprocessors import build_treeprocessors
 
 from chalkdeck.read.attributes import BRACES, as_html, read_attributes
-from chalkdeck.read.parsed import BY_LABEL, FOOTNOTE_MARK, RAW_HTML, Parsed
+from chalkdeck.read.parsed import BY_LABEL, FOOTNOTE_LABEL, FOOTNOTE_MARK, RAW_HTML, Parsed
 
 _GIVEN = "chalkdeck-given"  # The attribute that holds what was typed in braces.
 _ESCAPED = re.compile(rf"{util.STX}([0-9]+){util.ETX}|&#?\w+;")
@@ -87,7 +87,7 @@ def _markdown() -> Markdown:
     strike = r"(~~)(?=\S)((?:(?!\s~~).)+?)(?<=\S)~~"
     for name, priority, rule in (
         ("backslash_break", 175, inlinepatterns.SubstituteTagInlineProcessor(r"\\\n", "br")),
-        ("footnote", 172, _FootnoteMark(r"\[\^([^\[\]\s]+)\]", md)),
+        ("footnote", 172, _FootnoteMark(FOOTNOTE_LABEL, md)),
         ("attributes", 123, _Attributes(util.INLINE_PLACEHOLDER % r"([0-9]+)" + BRACES, md)),
         ("span", 122, _Span(rf"\[([^\[\]]*+)\]{BRACES}", md)),
         ("html", 90, inlinepatterns.HtmlInlineProcessor(_TAG, md)),
