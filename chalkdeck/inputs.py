@@ -28,7 +28,7 @@ Kind = Literal[
     "env",  # An environment variable.
     "date",  # Today's date.
     "packages",  # What is installed.
-    "always",  # Something that cannot be checked, and so never holds.
+    "always",  # Something that cannot be checked. It holds only within its epoch (see Snapshot).
 ]
 
 
@@ -98,17 +98,21 @@ def part_digests(source: bytes) -> dict[str, str]:
 
 
 class Snapshot:
-    """The course as one build sees it: each fact is looked up once."""
+    """The course as one build sees it: each fact is looked up once.
 
-    def __init__(self, root: Path, outlines: Outlines | None = None) -> None:
-        self.root = root
+    What a script read unseen is taken to be unchanged within one `epoch`. Each build has a new
+    one, except in the preview when only lessons were saved.
+    """
+
+    def __init__(self, root: Path, outlines: Outlines | None = None, epoch: str = "none") -> None:
+        self.root, self.epoch = root, epoch
         self.outlines = {} if outlines is None else outlines
         self.seen: Inputs = {}
         self.changed_by_scripts: set[Fact] = set()
         self._spellings: dict[str, dict[str, str]] = {}  # By folder, and then by any spelling.
 
     def again(self) -> "Snapshot":
-        return Snapshot(self.root, self.outlines)
+        return Snapshot(self.root, self.outlines, self.epoch)
 
     def observe(self, fact: Fact) -> str:
         if fact not in self.seen:
@@ -155,7 +159,7 @@ class Snapshot:
             case "packages":
                 return _packages_digest()
             case "always":
-                return "never the same"
+                return self.epoch
 
     @cached_property
     def mentions(self) -> frozenset[str]:

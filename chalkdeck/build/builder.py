@@ -51,6 +51,8 @@ class Builder:
 
     def build(self, started: float | None = None) -> Report:
         report = Report(started)
+        if self.lasting.may_have_unseen_changes():
+            self.workers.begin_epoch()
         try:
             require_course(self.root)
             with self.open(report) as workspace:

@@ -25,6 +25,8 @@ class Lasting:
         # and path, that are about to be written, and nothing once they have been.
         self.check_interrupt: Callable[[], None] = lambda: None
         self.show: Callable[[dict[str, dict[str, bytes]]], None] = lambda pages: None
+        # Asked before each build. Only the preview can know that the answer is no.
+        self.may_have_unseen_changes: Callable[[], bool] = lambda: True
 
 
 class Workspace(ExitStack):
@@ -36,7 +38,8 @@ class Workspace(ExitStack):
         with ExitStack() as opening:
             self.cache = Cache(self.root, lasting.engine, self._wait_for_other_build)
             opening.callback(self.cache.close)
-            self.snapshot = Snapshot(self.root, self._kept_by_path("outlines", opening))
+            outlines = self._kept_by_path("outlines", opening)
+            self.snapshot = Snapshot(self.root, outlines, lasting.workers.epoch)
             # Sources are read at every build; only outputs are trusted by their size and times.
             settled = self._kept_by_path("outputs", opening)
             self.sites = Sites(self.snapshot, self.cache, report, settled)

@@ -33,6 +33,7 @@ _ENVIRONMENT = {
     "VECLIB_MAXIMUM_THREADS": "1",
     # Otherwise importing pandas starts a thread, and a script with threads cannot be forked.
     "JE_ARROW_MALLOC_CONF": "background_thread:false",
+    "_RJEM_MALLOC_CONF": "background_thread:false",  # The same for polars.
     "PYTHONUTF8": "1",
     "PYTHONIOENCODING": "utf-8",
     "PYTHONSAFEPATH": "1",
@@ -52,6 +53,7 @@ class Run:
         self.drawn: dict[Drawing, Picture | Failure | Unchanged] = {}
         self.process: BaseProcess | None = None
         self.done = self.cancelled = False
+        self.epoch = ""  # In which it began.
 
 
 class Workers:
@@ -65,6 +67,11 @@ class Workers:
         self._busy = 0
         self._context: Any = None
         self._forks = False
+        self.begin_epoch()
+
+    def begin_epoch(self) -> None:
+        """Outdates every result that was made with reads that cannot be seen."""
+        self.epoch = os.urandom(8).hex()
 
     def start(self, figures: int) -> None:
         """Begins to load, in the background, what drawing this many figures needs."""
@@ -90,6 +97,7 @@ class Workers:
 
     def submit(self, run: Run) -> None:
         with self.changed:
+            run.epoch = self.epoch
             self.runs.append(run)
             self._queue.append(run)
             if self._busy < CORES:
@@ -196,6 +204,8 @@ class Workers:
                 else:
                     run.reads[message.fact] = message.digest
                 return
+            if isinstance(message, Values | Picture):
+                message.inputs.update({f: run.epoch for f in message.inputs if f.kind == "always"})
             if isinstance(message, Values):
                 run.outcome = run.outcome or message
             elif isinstance(message, Picture | Failure | Unchanged):

@@ -1,6 +1,7 @@
 """Waiting for a save. Events only prompt a look: the build's own facts say what matters."""
 
 import logging
+import math
 import os
 import threading
 import time
@@ -11,11 +12,13 @@ import watchfiles
 from chalkdeck.build.builder import Builder
 from chalkdeck.compute.cache import FOLDER as CACHE
 from chalkdeck.inputs import FOLDER, MISSING, digest
+from chalkdeck.preview.other_files import OtherFiles
 from chalkdeck.publish.site import PRESENTER, PUBLIC
 
 # Inputs outside the course, behind links or on network drives raise no event.
 _LOOK_ANYWAY_SECONDS = 0.5
 _LONGEST_SAVE_SECONDS = 0.25
+_TEMPORARY_FILE_SECONDS = 0.05  # An editor's is renamed or deleted by then.
 _EVENTS_SETTLE_MS = 2
 _NO_CONTENT = (MISSING, FOLDER, digest(b""))
 
@@ -28,6 +31,9 @@ class Watcher:
     def __init__(self, builder: Builder) -> None:
         self.builder = builder
         self._event = threading.Event()
+        self._others = OtherFiles(builder.root)
+        self._can_watch = True
+        self._quiet_from = 0.0  # Until then, events may be the echo of what scripts write.
         self._last_look = time.monotonic()
         threading.Thread(target=self._listen, args=(builder.root,), daemon=True).start()
 
@@ -35,15 +41,17 @@ class Watcher:
         logging.getLogger("watchfiles").setLevel(logging.ERROR)
         ours = [root / name for name in (PUBLIC, PRESENTER, CACHE)]
         try:
-            for _ in watchfiles.watch(
+            for changes in watchfiles.watch(
                 root,
                 watch_filter=watchfiles.DefaultFilter(ignore_paths=ours),
                 step=_EVENTS_SETTLE_MS,
                 debounce=50,
                 ignore_permission_denied=True,
             ):
+                self._others.add(changes, may_be_echo=time.monotonic() < self._quiet_from)
                 self._event.set()
         except (OSError, RuntimeError) as error:
+            self._can_watch = False
             print(f"Looking for changes twice a second, as the system cannot watch: {error}")
 
     def _is_outdated(self, *, mid_build: bool = False) -> bool:
@@ -52,17 +60,31 @@ class Watcher:
         return self.builder.why_outdated(mid_build=mid_build) is not None
 
     def check_interrupt(self) -> None:
+        if self.builder.workers.runs:
+            self._quiet_from = math.inf
         due = self._event.is_set() or time.monotonic() - self._last_look > _LOOK_ANYWAY_SECONDS
         if due and self._is_outdated(mid_build=True):
             raise Interrupted
 
+    def may_have_unseen_changes(self) -> bool:
+        """Asked as a build begins: was anything but a lesson saved since the last one began?"""
+        return self._others.take(self._written_by_scripts()) or not self._can_watch
+
+    def _written_by_scripts(self) -> set[str]:
+        return {fact.subject for fact in self.builder.snapshot.changed_by_scripts}
+
+    def _may_be_outdated_unseen(self) -> bool:
+        has_unseen_reads = self.builder.snapshot.has_unseen_reads
+        return has_unseen_reads and self._others.were_saved(self._written_by_scripts())
+
     def wait_for_change(self) -> None:
-        # Until then, events may be the echo of files that a script has just written.
-        quiet_from = time.monotonic() + _LONGEST_SAVE_SECONDS
+        self._quiet_from = min(self._quiet_from, time.monotonic() + _LONGEST_SAVE_SECONDS)
         while not self._is_outdated():
-            saved = self._event.wait(_LOOK_ANYWAY_SECONDS)
-            if saved and self.builder.snapshot.has_unseen_reads and time.monotonic() > quiet_from:
-                return  # It may be a file that a script reads unseen.
+            if self._may_be_outdated_unseen():
+                time.sleep(_TEMPORARY_FILE_SECONDS)
+                if self._may_be_outdated_unseen():
+                    return
+            self._event.wait(_LOOK_ANYWAY_SECONDS)
 
     def wait_for_save_to_end(self) -> None:
         """An editor may move a file away, or empty it, before it writes the new one."""
