@@ -13,6 +13,7 @@ from chalkdeck.document.nodes import (
     is_blank,
     plain,
 )
+from chalkdeck.problems import Place
 from chalkdeck.read.kinds import kind_of
 from chalkdeck.script.jobs import Drawing
 
@@ -21,15 +22,21 @@ def arrange_images(holder: Node, decimal: str, *, narrow: bool = False) -> None:
     shown = [part for part in holder.children if not is_blank(part) and not is_aside(part)]
     narrow = narrow or (isinstance(holder, Block) and kind_of(holder).is_narrow)
     narrow = narrow or (isinstance(holder, Figure) and len(shown) > 1)
-    is_in_a_sentence = any(isinstance(part, Text) for part in shown)
+    lines_of_text = {place for part in shown if isinstance(part, Text) for place in _lines(part)}
     for index, part in enumerate(holder.children):
         if isinstance(part, Image):
-            if is_in_a_sentence:
+            if part.place in lines_of_text:
                 _make_caption_a_tip(part)
             holder.children[index] = _as_plot(part, decimal, narrow)
         elif part.children:
             holder.children[index] = part = _as_figure(part)
             arrange_images(part, decimal, narrow=narrow)
+
+
+def _lines(text: Text) -> list[Place]:
+    return [
+        text.place.down(down) for down, words in enumerate(text.text.split("\n")) if words.strip()
+    ]
 
 
 def _make_caption_a_tip(image: Image) -> None:
