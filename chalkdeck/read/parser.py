@@ -20,7 +20,7 @@ from chalkdeck.problems import Mistake, Place, error_at
 from chalkdeck.read import notebooks
 from chalkdeck.read.blocks import BlockReader
 from chalkdeck.read.colon_blocks import BlockFolder
-from chalkdeck.read.habits import conditions, marp, notes, other_decks, quarto
+from chalkdeck.read.habits import conditions, jupyter, marp, notes, other_decks, quarto
 from chalkdeck.read.images import arrange_images
 from chalkdeck.read.inline import InlineReader
 from chalkdeck.read.kinds import FENCES, kind_of, one_item_at_a_time
@@ -55,7 +55,9 @@ class Parser:
             if "incremental" in slide.classes:
                 one_item_at_a_time(slide)
         root = Node(children=[*slides])
-        if tool != JUPYTER:  # Its notes are cells.
+        if tool == JUPYTER:
+            jupyter.box_alerts(root)
+        else:  # A notebook's notes are cells.
             problems += notes.doubtful_markers(typed, root)
         problems += quarto.unsupported(typed, walk(root, is_aside))
         return slides

@@ -76,6 +76,8 @@ class _Scanner:
         self.literals: list[list[str]] = [[]]
         self.tags: list[JinjaTag] = []
         self.raw_until = 0
+        # Without Jinja, a {# that is never closed is only text.
+        self.last_comment_end = len(text) if templated else text.rfind("#}")
         # For each open ::: block, whether its text is indented (None until its first line).
         self.indented_blocks: list[bool | None] = []
         self.open_elements = 0  # Within raw HTML, indentation is only layout.
@@ -252,7 +254,7 @@ class _Scanner:
                 code = found.content.replace("\\|", "|") if self.in_table_row else found.content
                 self.emit(self.tokens.add(Element("code", children=[Text(code)])))
         elif opener.startswith(("<!", "{#")):
-            is_raw = opener == "{#" and start < self.raw_until
+            is_raw = opener == "{#" and (start < self.raw_until or start > self.last_comment_end)
             if found := None if is_raw else spans.comment(text, start, opener):
                 self.emit(self.tokens.add(Comment(found.content)))
         elif opener[0] == "<":

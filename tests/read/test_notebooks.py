@@ -34,8 +34,11 @@ LECTURE = notebook(
     code("rows.pop()  # SECRET", "notes"),
     text("SECRET", "fragment", "remove-cell"),
     code("%time n = tools.double(len(rows))\nn", "fragment"),
-    text("Braces\n======\n{{ name }} and {% for x %} and {{ open\n\n---\n## Same slide", "slide"),
-    text("The mean is {{ s.mean | fixed(1) }}."),
+    text(
+        "Braces\n======\n{{ name }} and {% for x %} and {{ open {# too\n\n---\n## Same slide",
+        "slide",
+    ),
+    text('<div class="alert alert-danger">The mean is {{ s.mean | fixed(1) }}.'),
     pasted("# Pictures\n![red](attachment:image%20one.png)", "red", "slide"),
     pasted('<img alt="blue" src="attachment:image one.png" width="50">', "blue"),
     pasted("![](attachment:image%20one.png)", "green", "notes"),
@@ -99,8 +102,8 @@ def test_fragments_take_a_key_press_each(lecture, page):
 def test_markdown_is_read_as_jupyter_reads_it(lecture):
     _, data, braces, pictures, *_ = lecture.slides("week/a")
     assert words(data.center) == "Read 12 of it" and data.center.b.mfrac
-    said = "{{ name }} and {% for x %} and {{ open Same slide The mean is 2.5."
-    assert body(braces) == said and braces.hr
+    said = "{{ name }} and {% for x %} and {{ open {# too Same slide The mean is 2.5."
+    assert body(braces) == said and braces.hr and braces.select(".box.warning")
     files = [lecture.root / "slides/week/a" / image["src"] for image in pictures.select("img")]
     assert [file.read_bytes() for file in files] == [png("red"), png("blue")]
 
@@ -164,11 +167,12 @@ def test_python_names_the_cell_and_its_line(course):
 
 def test_moved_numbers_and_check_name_the_cell(course):
     cells = text("## A\n{{ s.x }}", "slide"), text("It is\n3.142"), code("open('n.txt').read()")
+    cells += (code("#| code-fold: true\nprint('a')\nprint('b')"),)
     course.script("x = 1").write("content/n.txt", "5").write(PATH, notebook(*cells)).build()
     output = course.script("x = 3.142").write("content/n.txt", "6").run("check", status=1)
     assert f"{PATH}, cell 1, line 2  s.x  1 → 3.142" in output
     assert f"{PATH}, cell 3  the cell's output  5 → 6" in output
-    assert f"{PATH}, cell 2, line 2: 3.142 is typed" in output
+    assert f"{PATH}, cell 2, line 2: 3.142 is typed" in output and "1 finding." in output
 
 
 def test_the_preview_follows_a_save_and_outputs_run_nothing(course):

@@ -2,12 +2,13 @@
 
 import re
 
-from chalkdeck.document.nodes import NOTES, SOLUTION, Element, Node
+from chalkdeck.document.nodes import NOTES, SOLUTION, Element, Node, find
 from chalkdeck.read.raw_html import MAX_DEPTH, paired
 
 _MARK = (
     r"^[ \t]*(?:[#=]+|<!--)? *(BEGIN|END)[ _](SOLUTION|MARK SCHEME|HIDDEN TESTS)[ =]*(?:-->)? *$"
 )
+_ALERTS = {"alert-success": "tip", "alert-warning": "warning", "alert-danger": "warning"}
 _HABIT = (
     r"(?m)^ *(?P<fence>```+|~~~+)(?s:.*?)(?:^ *(?P=fence)|\Z)|`[^`\n]+`|\\.|\$\$(?s:.*?)(?:\$\$|\Z)"
     rf"|(?P<mark>{_MARK})"
@@ -39,6 +40,15 @@ def as_ours(source: str, *, rules_split: bool) -> str:
 
 def has_solution_marks(source: str) -> bool:
     return any(mark[2] == "SOLUTION" for mark in re.finditer(f"(?m){_MARK}", source))
+
+
+def box_alerts(root: Node) -> None:
+    """Jupyter has Bootstrap's styles, and its alerts are the usual way to make a box."""
+    for part in find(root, Element):
+        if part.tag == "div" and "alert" in part.classes:
+            kind = next((_ALERTS[name] for name in part.classes if name in _ALERTS), "info")
+            part.add_class("box")
+            part.add_class(kind)
 
 
 def with_tags_closed(nodes: list[Node]) -> list[Node]:
