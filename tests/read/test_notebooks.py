@@ -48,6 +48,7 @@ LECTURE = notebook(
     code("print('SEC' + 'RET')", "", "remove-output"),
     code("print('SECRET')", "", "hide-cell"),
     code("1 / 0", "", "skip-execution"),
+    code("int('x')", "", "raises-exception"),
     code("from chalkdeck import load\nprint(*load('t.csv')['x'])", jupyter={"source_hidden": True}),
     text("## Exercise", "slide"),
     code("def f():\n    return 'SECRET'", nbgrader=ANSWER),
@@ -110,7 +111,8 @@ def test_markdown_is_read_as_jupyter_reads_it(lecture):
 
 def test_tags_hide_code_and_results(lecture):
     tags = lecture.slides("week/a")[4]
-    assert [words(part) for part in tags.select("samp")] == ["shown", "too", "7 8"]
+    shown = [words(part).partition(":")[0] for part in tags.select("samp")]
+    assert shown == ["shown", "too", "ValueError", "7 8"]
     assert [words(part) for part in tags.select("pre.code")][:2] == [
         "print('SEC' + 'RET')",
         "1 / 0",
