@@ -106,7 +106,6 @@ _CELL_KEYS: _Readers = {
 _NEEDLESS = (
     "warning",
     "message",
-    "error",
     "freeze",
     "cache",
     "daemon",

@@ -155,7 +155,7 @@ def _name_and_title(heading: str) -> tuple[str, str]:
 
 
 def _is_for_another_format(heading: str) -> bool:
-    if not any(sign in heading for sign in ("hidden", "content-visible", "none")):
+    if not any(sign in heading for sign in ("content-", "none")):
         return False
     # Pandoc takes a lone word for a class.
     attributes = read_attributes(re.sub(r"^\{? *(?=[\w-]+(?![\w=-]))", ".", heading))
@@ -163,7 +163,7 @@ def _is_for_another_format(heading: str) -> bool:
     if NOTES in classes or SOLUTION in classes:
         return False
     is_unseen = bool(classes and re.search("display: *none", attributes.get("style") or ""))
-    return is_unseen or "hidden" in classes or conditions.is_left_out(attributes)
+    return is_unseen or conditions.is_left_out(attributes)
 
 
 def _dedented(lines: list[Line], quotes: int) -> list[Line]:

@@ -53,7 +53,9 @@ def marked_cells(
             else:
                 with context.collecting(place):
                     text = mark(f"{source}\n", place, cell.is_templated)
-            is_whole_solution = cell.is_solution and not jupyter.has_solution_marks(cell.source)
+            typed, text = text, jupyter.with_marks_as_blocks(text)
+            has_marks = text.count(f"::: {SOLUTION}") > typed.count(f"::: {SOLUTION}")
+            is_whole_solution = cell.is_solution and not has_marks
             cell = cell._replace(source="", is_solution=is_whole_solution)
         parts.append(f"{CELL_BREAK}{json.dumps(cell)}{tokens.origin(place)}\n{text}")
     return "".join(parts)

@@ -55,6 +55,8 @@ LECTURE = notebook(
     code("f()"),
     text("SECRET in words", nbgrader=ANSWER),
     text("Why?\n\n=== BEGIN SOLUTION ===\nSECRET\n=== END SOLUTION ===", nbgrader=ANSWER),
+    text("<!-- BEGIN SOLUTION -->\nSECRET\n<!-- END SOLUTION -->"),
+    text("```a``` $$\n### BEGIN SOLUTION\nSECRET\n### END SOLUTION"),
     text("::: solution"),
     code("'SECRET between'"),
     text(":::"),
@@ -124,10 +126,10 @@ def test_nothing_private_or_stored_is_published(lecture):
     assert lecture.mentions("SECRET") == lecture.mentions(".ipynb") == []
     assert png("green") not in lecture.files("slides").values()
     assert lecture.mentions("STORED") == lecture.mentions("STORED", "presenter") == []
-    assert body(lecture.slides("week/a")[-1]) == "... # Your code here f() Why? The end"
+    assert body(lecture.slides("week/a")[-1]) == "... # Your code here f() Why? a $$ The end"
     first, *_, last = lecture.slides("week/a", "presenter")
     assert words(first.aside).count("SECRET") == 3 and first.aside.hr
-    assert words(last).count("SECRET") == 7
+    assert words(last).count("SECRET") == 9
 
 
 def test_errors_name_the_cell_and_its_line(course, capsys):

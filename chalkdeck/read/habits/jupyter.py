@@ -3,16 +3,14 @@
 import re
 
 from chalkdeck.document.nodes import NOTES, SOLUTION, Element, Node, find
+from chalkdeck.read.marks import ORIGIN
 from chalkdeck.read.raw_html import MAX_DEPTH, paired
 
-_MARK = (
-    r"^[ \t]*(?:[#=]+|<!--)? *(BEGIN|END)[ _](SOLUTION|MARK SCHEME|HIDDEN TESTS)[ =]*(?:-->)? *$"
-)
+_MARK = r"(?P<end>BEGIN|END)[ _](?P<what>SOLUTION|MARK SCHEME|HIDDEN TESTS)"
 _ALERTS = {"alert-success": "tip", "alert-warning": "warning", "alert-danger": "warning"}
 _HABIT = (
     r"(?m)^ *(?P<fence>```+|~~~+)(?s:.*?)(?:^ *(?P=fence)|\Z)|`[^`\n]+`|\\.|\$\$(?s:.*?)(?:\$\$|\Z)"
-    rf"|(?P<mark>{_MARK})"
-    r"|(?:\A|(?<=\n\n))(?P<heading>(?![-*+] |[#>|<$`~:\s]|[-=]+$).+)\n(?P<underline>=+|--+) *$"
+    r"|(?:\A|(?<=\n\n))(?P<heading>(?![-*+] |[#>|<$`~:=\s]|-+$).+)\n(?P<underline>=+|--+) *$"
     r"|(?P<rule>^---+ *$)"
     r"|\$(?P<tex>(?:[^$\n`\\]|\\.){1,500})\$(?!\d)"
 )
@@ -22,9 +20,6 @@ def as_ours(source: str, *, rules_split: bool) -> str:
     """With as many lines as before. Unless `rules_split`, a --- is only a line across the slide."""
 
     def respelled(found: re.Match[str]) -> str:
-        if mark := re.match(_MARK, found["mark"] or ""):
-            name = SOLUTION if mark[2] == "SOLUTION" else NOTES
-            return f"::: {name}" if mark[1] == "BEGIN" else ":::"
         if found["heading"]:
             level = "#" if found["underline"][0] == "=" else "##"
             return f"{level} {as_ours(found['heading'], rules_split=rules_split)}\n"
@@ -35,11 +30,21 @@ def as_ours(source: str, *, rules_split: bool) -> str:
             return found[0] if tex.endswith("\\ ") else f"${tex.strip()}$"
         return found[0]
 
+    if "BEGIN" in source:  # Otter's marks may be comments, which would hide only themselves.
+        source = re.sub(rf"(?m)^[ \t]*(?:<!-- *)?({_MARK}) *(?:-->)? *$", r"### \1", source)
     return re.sub(_HABIT, respelled, source)
 
 
-def has_solution_marks(source: str) -> bool:
-    return any(mark[2] == "SOLUTION" for mark in re.finditer(f"(?m){_MARK}", source))
+def with_marks_as_blocks(marked: str) -> str:
+    """In marked text, where code is out of the way: it has marks of its own."""
+
+    def block(mark: re.Match[str]) -> str:
+        name = SOLUTION if mark["what"].upper() == "SOLUTION" else NOTES
+        return f"::: {name}" if mark["end"].upper() == "BEGIN" else ":::"
+
+    if "begin" not in marked.lower():
+        return marked
+    return re.sub(rf"(?im)^[ \t]*[#=*_]+ *{_MARK}[ #=*_]*(?={ORIGIN.pattern}$)", block, marked)
 
 
 def box_alerts(root: Node) -> None:

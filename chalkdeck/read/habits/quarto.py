@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from chalkdeck.course.foreign import QUARTO, is_harmless
 from chalkdeck.document.context import Context
 from chalkdeck.document.nodes import (
+    LEFT_OUT,
     Block,
     Code,
     Element,
@@ -60,11 +61,13 @@ def translate_block(block: Block, context: Context) -> None:
     """Gives one of Quarto's blocks the name of ours, unless the course has a block of its name."""
     kind, name = block.name.removeprefix("callout-"), re.sub(r"^(\{[a-z]+).*", r"\1", block.name)
     is_callout = kind != block.name and kind in _CALLOUTS
-    if not (is_callout or name in _STYLES or name in _BLOCKS):
+    if not (is_callout or name in _STYLES or name in _BLOCKS or name == "hidden"):
         return
     if context.snapshot.is_file(f"templates/blocks/{name}.html", context.inputs):
         return
-    if is_callout:
+    if name == "hidden":
+        block.name = LEFT_OUT
+    elif is_callout:
         block.name = _CALLOUTS[kind]
         if not title_of(block):
             first = block.children[0] if block.children else None
