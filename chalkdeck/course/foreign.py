@@ -68,7 +68,7 @@ _HIDES_IF_OFF = (
 _OFF = ("false", "no", "off", "none", "hide", "hidden", "private", "0")
 
 NOTES_MARKERS = {REVEAL_MD: r"(?i:notes?):", REMARK: r"\?\?\?"}
-REMARK_PROPERTIES = "class|layout|name|template|count|exclude|background-[a-z]+"
+REMARK_PROPERTIES = "class|layout|name|template|count|exclude|title|background-[a-z]+"
 _CODE = r"(?ms)^ *(```+|~~~+).*?(?:^ *\1|\Z)|`[^`\n]+`"
 _SLIDEV_BODY = (
     r"(?m)</?v-(?:clicks?|after|switch|mark|drag)\b|<\w[^<>]{0,300}\sv-(?:click|after|motion)\b"
@@ -77,11 +77,12 @@ _SLIDEV_BODY = (
 )
 _REMARK_BODY = (
     r"(?m)^\.(?:center|left|right|footnote|[\w-]+-column|pull-\w+)\["
-    r"|(?:\A|^---\n)\n*(?:(?:layout|count|exclude): +(?:true|false)|background-image: +url"
+    r"|(?:\A|^---\n)\n*(?:[a-z-]+: .*\n){0,9}"
+    r"(?:(?:layout|count|exclude): +(?:true|false)|background-image: +url"
     r"|class: +[\w, -]*\b(?:center|middle|inverse)\b)"
 )
 # These may be chance, unless the file also has remark's notes.
-_REMARK_HINT = rf"(?m)(?:\A|^---\n)\n*(?:{REMARK_PROPERTIES}): +\S|^--$"
+_REMARK_HINT = r"(?m)(?:\A|^---\n)\n*(?:class|layout|name|template|count): +\S|^--$"
 
 
 def is_near_miss(key: str, ours: Iterable[str]) -> bool:

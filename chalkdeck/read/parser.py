@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from chalkdeck.course.foreign import JUPYTER, NOTES_MARKERS
+from chalkdeck.course.foreign import JUPYTER, NOTES_MARKERS, REMARK
 from chalkdeck.document.context import Context
 from chalkdeck.document.nodes import (
     LEFT_OUT,
@@ -43,7 +43,7 @@ class Parser:
             typed = [line for line in typed if not line.text.startswith(CELL_BREAK)]
             text = notebooks.as_one_text(text, context, self.tokens, self._cell_children)
         elif tool in NOTES_MARKERS:
-            text = notes.as_blocks(text, NOTES_MARKERS[tool])
+            text = notes.as_blocks(text, NOTES_MARKERS[tool], ends_at_steps=tool == REMARK)
         lines = other_decks.as_ours(self._fold(text, start), tool)
         first = Slide("section", kind="title" if after_title else "content", place=start)
         slides = split_slides(self._read(lines), first, problems, settings)
@@ -59,6 +59,8 @@ class Parser:
             jupyter.box_alerts(root)
         else:  # A notebook's notes are cells.
             problems += notes.doubtful_markers(typed, root)
+        if not tool:
+            problems += other_decks.strays(typed)
         problems += quarto.unsupported(typed, walk(root, is_aside))
         return slides
 

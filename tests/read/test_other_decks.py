@@ -203,7 +203,8 @@ layout: in code
 ---
 ```
 """
-REMARK = """class: center, middle
+REMARK = """title: T
+class: center, middle
 # One
 
 ---
@@ -232,7 +233,7 @@ Note: SECRET
 
 @pytest.mark.parametrize(
     ("deck", "lines"),
-    [(SLIDEV, [3, 9, 10, 13, 14, 15, 16, 17]), (REMARK, [1, 5, 7, 9]), (REVEAL_MD, [2, 6, 8])],
+    [(SLIDEV, [3, 9, 10, 13, 14, 15, 16, 17]), (REMARK, [1, 2, 6, 8, 10]), (REVEAL_MD, [2, 6, 8])],
     ids=["Slidev", "remark", "reveal-md"],
 )
 def test_what_does_not_carry_over_is_named_in_one_run(course, capsys, deck, lines):
@@ -255,6 +256,19 @@ def test_what_does_not_carry_over_is_named_in_one_run(course, capsys, deck, line
 def test_a_slide_that_another_tool_hides_is_an_error(course, capsys, hiding):
     output = course.lesson(f"# One\n\n---\n{hiding}\n# SECRET").build_in_process(capsys)
     assert "hides nothing here" in output and course.mentions("SECRET") == []
+
+
+def test_remarks_notes_end_at_a_step(course, capsys):
+    course.lesson("# A\n\n---\nfirst\n???\nSECRET\n--\nsecond").build_in_process(capsys)
+    slide = course.slides()[1]
+    assert course.mentions("SECRET") == [] and slide.select(".pause") and "second" in slide.text
+
+
+def test_a_stray_mark_of_another_tool_is_named(course, capsys):
+    output = course.lesson("## A\nfirst\n\n--\n\n.red[second] a.b[0]\n## B").build_in_process(
+        capsys
+    )
+    assert named(output) == [4, 6] and len(course.slides()) == 2
 
 
 def test_another_tools_syntax_in_code_is_no_sign_of_it(course, capsys):

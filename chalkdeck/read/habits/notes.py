@@ -12,9 +12,10 @@ from chalkdeck.read.marks import ORIGIN, Line
 _ANY_MARKER = "|".join(NOTES_MARKERS.values())
 
 
-def as_blocks(text: str, marker: str) -> str:
-    """Marked text with a `::: notes` block from each marker to the next rule."""
-    notes = rf"(?ms)^(?:{marker})(?P<notes>.*?)(?=^-{{3,}} *{ORIGIN.pattern}$|\Z)"
+def as_blocks(text: str, marker: str, *, ends_at_steps: bool) -> str:
+    """Marked text with a `::: notes` block from each marker to the next rule or remark's `--`."""
+    dashes = 2 if ends_at_steps else 3
+    notes = rf"(?ms)^(?:{marker})(?P<notes>.*?)(?=^-{{{dashes},}} *{ORIGIN.pattern}$|\Z)"
     return re.sub(notes, lambda found: f"::: notes {found['notes']}\n:::\n", text)
 
 

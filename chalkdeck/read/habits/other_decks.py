@@ -31,7 +31,7 @@ _SYNTAX = {
     REMARK: [
         (r"(?<![\w.\])])\.[\w-]*(?:column|pull-)[\w.-]*\[", _COLUMNS),
         (r"(?<![\w.\])])\.footnote\[", "write [^1] here, and [^1]: the note on a line of its own"),
-        (r"(?<![\w.\])])(?:\.[A-Za-z][\w-]*)+\[", _STYLE),
+        (r"(?<![\w.\])])(?:\.[A-Za-z][\w-]*)+\[|\.(?:red|blue|green|bold)\[", _STYLE),
         (r"!\[:\w+", "size an image with {width=50%} after it"),
         (r"\{\{\w+\}\}", "write the text on each slide"),
     ],
@@ -106,6 +106,16 @@ def unsupported(file: LessonFile) -> Iterator[Problem]:
         for token in TOKEN.finditer(line.text):
             if isinstance(comment := tokens.node(token, line.place), Comment):
                 yield from _of_comment(comment)
+
+
+def strays(lines: list[Line]) -> Iterator[Problem]:
+    """For a lesson with too few signs of another tool to be read as one of its decks."""
+    for text, place in lines:
+        if text.rstrip() == "--":
+            message = '"--" is shown as typed; ". . ." waits for a key, and "---" starts a slide'
+            yield Problem(place, message, warning=True)
+        elif "[" in text and "." in text and (found := re.search(r"(?<!\S)\.[a-z][\w-]*\[", text)):
+            yield Problem(place, f'"{found[0]}" is shown as typed; {_STYLE}', warning=True)
 
 
 def _of_setting(line: Line, tool: str) -> Iterator[Problem]:
