@@ -9,17 +9,21 @@ import stat
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
+from pathlib import Path
 from typing import TypeVar
 
 from chalkdeck.script.tracking import recording
 
 T = TypeVar("T")
+# Importing polars starts it, as statsmodels does. It only deletes files that a query has spilled.
+_IDLE_THREAD = "polars-ooc-clea"
 
 
 def has_one_thread() -> bool:
     """A fork leaves other threads behind, and with them any locks that they hold."""
     with suppress(OSError):
-        return sys.platform == "linux" and len(os.listdir("/proc/self/task")) == 1
+        names = [file.read_text().strip() for file in Path("/proc/self/task").glob("*/comm")]
+        return sys.platform == "linux" and sum(name != _IDLE_THREAD for name in names) == 1
     return False
 
 

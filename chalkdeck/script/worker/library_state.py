@@ -18,12 +18,13 @@ from typing import Any
 # Libraries that keep their settings in Python's own containers, where they can be seen.
 WATCHED = {
     *("numpy", "matplotlib", "mpl_toolkits", "cycler", "yaml"),
-    *("pandas", "scipy", "seaborn", "sklearn", "statsmodels"),
+    *("pandas", "scipy", "seaborn", "sklearn", "statsmodels", "patsy"),
+    *("plotly", "altair", "openpyxl"),
 }
 # What they fill in by themselves as they work. A name that is missing here only costs time.
 _BOOKKEEPING = re.compile(
-    r"__\w+__|.*cache.*|_unit_\w+|_parser|figs|_(shared|twinned)_axes"
-    r"|\w*backends?|_backend_mod|_REPL_DISPLAYHOOK"
+    r"__\w+__|.*cache.*|\w+_memo|_unit_\w+|_parser|figs|_(shared|twinned)_axes"
+    r"|\w*backends?|_backend_mod|_REPL_DISPLAYHOOK|DECORATORS"
 )
 _OPAQUE = (str, int, float, FunctionType, property, ModuleType, logging.Logger)
 _MAPPINGS = (dict, MappingProxyType)
