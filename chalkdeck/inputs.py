@@ -48,6 +48,7 @@ MISSING, FOLDER, FILE = "missing", "folder", "file"
 INSIDE, OUTSIDE = "inside", "outside"
 NONE_MENTIONED = "-"
 ENGINE = Path(__file__).resolve().parent
+CACHE = ".chalkdeck"  # The folder, in each course.
 
 # Coarser than any file system's clock: a file older than this cannot change and keep its times.
 _SETTLED_NS = 3 * 10**9

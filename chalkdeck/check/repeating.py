@@ -14,6 +14,8 @@ from chalkdeck.problems import Place, Problem
 from chalkdeck.script.jobs import CellsJob, Drawing, Failure, Picture, ScriptJob, Session, Values
 
 _CURE = "seed its generator, and keep clocks out of it"
+# Second runs save their slow steps apart from the build's, so each is run once more and no oftener.
+_SERIES = "second run"
 
 
 class SecondRuns:
@@ -30,11 +32,12 @@ class SecondRuns:
         self.runs = []
         for script in sorted(used & first.keys()):
             drawings: dict[Drawing, str | None] = {d: None for s, d in self.figures if s == script}
-            self.runs.append(Run(ScriptJob(str(self.root), script, drawings), "a second run"))
+            job = ScriptJob(str(self.root), script, drawings, series=_SERIES)
+            self.runs.append(Run(job, "a second run"))
         cells = (cell for x in lessons for slide in x.slides.values() for cell in find(slide, Cell))
         self.shown_cells = {cell.place.down(cell.option_lines) for cell in cells if cell.children}
         for name, session in (item for x in lessons for item in x.lesson.sessions.items()):
-            self.runs.append(Run(CellsJob(str(self.root), name, session), "a second run"))
+            self.runs.append(Run(CellsJob(str(self.root), name, session, _SERIES), "a second run"))
         for run in self.runs:
             self.workers.submit(run)
         build.workspace.callback(self.workers.close)  # What they make is not for the cache.

@@ -9,7 +9,8 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, Literal
 
-FOLDER = ".chalkdeck"
+from chalkdeck.inputs import CACHE
+
 Owner = Literal["lesson", "script", "course"]
 # Faults of the disk, which a new cache would meet again.
 _DISK_FAULTS = {
@@ -25,7 +26,7 @@ class Cache:
     """While it is open, no other build of the course can start."""
 
     def __init__(self, root: Path, engine: str, waiting: Callable[[], None]) -> None:
-        self._path = root / FOLDER / "cache.sqlite"
+        self._path = root / CACHE / "cache.sqlite"
         self._waiting = waiting
         self._is_usable, self._was_replaced = True, False
         self._path.parent.mkdir(exist_ok=True)
@@ -145,7 +146,10 @@ def _checksum(owner: str, name: str, data: bytes) -> int:
 
 
 def remove_cache(root: Path) -> None:
-    folder = root / FOLDER
+    from chalkdeck.script.steps.store import Store
+
+    Store(root).remove()
+    folder = root / CACHE
     for name in ("cache.sqlite", ".gitignore"):
         (folder / name).unlink(missing_ok=True)
     if folder.is_dir() and not any(folder.iterdir()):

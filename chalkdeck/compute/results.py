@@ -205,6 +205,8 @@ class Results:
         if drew:
             what += f", drew {drew}"
         self.report.say(f"ran {what}: {reason}")
+        for note in run.steps.values():
+            self.report.say(f"  {note}")
         # Every way of drawing a figure is kept for as long as the figure exists.
         figures = map(_figure_prefix, values.figures)
         self.cache.keep_names("script", script, ["values"], prefixes=figures)

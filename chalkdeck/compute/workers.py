@@ -51,6 +51,7 @@ class Run:
         self.changes: set[Fact] = set()  # What the script's own writing alters.
         self.outcome: Values | Failure | None = None
         self.drawn: dict[Drawing, Picture | Failure | Unchanged] = {}
+        self.steps: dict[Place, jobs.StepNote] = {}
         self.process: BaseProcess | None = None
         self.done = self.cancelled = False
         self.epoch = ""  # In which it began.
@@ -206,7 +207,9 @@ class Workers:
                 return
             if isinstance(message, Values | Picture):
                 message.inputs.update({f: run.epoch for f in message.inputs if f.kind == "always"})
-            if isinstance(message, Values):
+            if isinstance(message, jobs.StepNote):
+                run.steps[message.place] = message
+            elif isinstance(message, Values):
                 run.outcome = run.outcome or message
             elif isinstance(message, Picture | Failure | Unchanged):
                 if message.drawing is None:

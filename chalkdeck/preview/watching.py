@@ -10,8 +10,7 @@ from pathlib import Path
 import watchfiles
 
 from chalkdeck.build.builder import Builder
-from chalkdeck.compute.cache import FOLDER as CACHE
-from chalkdeck.inputs import FOLDER, MISSING, digest
+from chalkdeck.inputs import CACHE, FOLDER, MISSING, digest
 from chalkdeck.preview.other_files import OtherFiles
 from chalkdeck.publish.site import PRESENTER, PUBLIC
 

@@ -1,25 +1,56 @@
 """Making random draws the same in every build."""
 
 import random
+import sys
+from types import FrameType
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 import numpy.random
 
 from chalkdeck.script.jobs import SEED
+from chalkdeck.script.tracking.recording import library_is_loading
 
-_seeds = random.Random(SEED)  # default_rng() without a seed draws its own from here.
+_seeds_given = 0  # To generators that were made without one, as by default_rng().
 
 
 def seed_generators() -> None:
+    global _seeds_given
     random.seed(SEED)
     np.random.seed(SEED)
-    _seeds.seed(SEED)
+    _seeds_given = 0
     np.random.bit_generator.randbits = _randbits  # type: ignore[attr-defined]
 
 
 def _randbits(count: int) -> int:
-    return _seeds.getrandbits(count)
+    global _seeds_given
+    if library_is_loading():  # Whether it was loaded ahead of the script must make no difference.
+        return random.Random("library").getrandbits(count)
+    seed = random.Random(SEED + _seeds_given).getrandbits(count)
+    _seeds_given += 1
+    caller = sys._getframe(1)
+    return _LentSeed(seed, caller) if "RandomState" in caller.f_code.co_names else seed
+
+
+class _LentSeed(int):
+    """RandomState(42) asks for a seed too, and drops it at once. That one is taken back.
+
+    Otherwise every seeded model would change the generators, and so be an input of the next.
+    """
+
+    def __new__(cls, seed: int, caller: FrameType) -> Self:
+        self = super().__new__(cls, seed)
+        vars(self)["call"] = id(caller), caller.f_code, caller.f_lasti
+        return self
+
+    def __del__(self) -> None:
+        global _seeds_given
+        caller = sys._getframe().f_back
+        if caller and (id(caller), caller.f_code, caller.f_lasti) == vars(self)["call"]:
+            _seeds_given -= 1
+
+    def __reduce__(self) -> tuple[type, tuple[int]]:
+        return int, (int(self),)
 
 
 class Generators(NamedTuple):
@@ -27,13 +58,14 @@ class Generators(NamedTuple):
 
     python: Any
     numpy: Any
-    seeds: Any
+    seeds: int
 
     @classmethod
     def now(cls) -> Self:
-        return cls(random.getstate(), np.random.get_state(legacy=False), _seeds.getstate())
+        return cls(random.getstate(), np.random.get_state(legacy=False), _seeds_given)
 
     def restore(self) -> None:
+        global _seeds_given
         random.setstate(self.python)
         np.random.set_state(self.numpy)
-        _seeds.setstate(self.seeds)
+        _seeds_given = self.seeds

@@ -109,6 +109,7 @@ class ScriptJob(NamedTuple):
     # What to draw, each unless the script's values turn out to have the digest given with it.
     drawings: dict[Drawing, str | None]
     forks: int = 0  # How many figures to draw at once. With 0 the worker never forks.
+    series: str = ""  # Slow steps are reused only from runs of the same series.
 
     @property
     def path(self) -> str:
@@ -121,6 +122,7 @@ class CellsJob(NamedTuple):
     root: str
     script: str  # The name under which their results are kept, as a script's are.
     session: Session
+    series: str = ""
 
     @property
     def path(self) -> str:
@@ -191,7 +193,24 @@ class Remaining(NamedTuple):
     drawings: list[Drawing]
 
 
-Message = Read | Values | Picture | Failure | Unchanged | Remaining
+class StepNote(NamedTuple):
+    """A slow statement that was reused or, if there is a doubt, that could not be saved."""
+
+    place: Place
+    seconds: float  # That it takes to run.
+    doubt: str = ""  # As in "writes model.pkl".
+
+    def __str__(self) -> str:
+        if self.doubt:
+            return f"could not save {self.place} ({self.seconds:.1f} s): it {self.doubt}"
+        return f"reused {self.place} ({self.seconds:.1f} s)"
+
+
+class Waited(NamedTuple):
+    """The worker has waited for another's slow step, which is not to count as its own time."""
+
+
+Message = Read | Values | Picture | Failure | Unchanged | Remaining | StepNote | Waited
 
 
 def how_it_died(exit_code: int | None) -> str:

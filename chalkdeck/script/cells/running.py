@@ -14,6 +14,7 @@ from chalkdeck.script.cells.screen import Screen
 from chalkdeck.script.display.libraries import display
 from chalkdeck.script.jobs import Cell, Output, Session
 from chalkdeck.script.plots import plotting
+from chalkdeck.script.steps.running import run_block
 from chalkdeck.script.tracking.hints import hints_in
 from chalkdeck.script.tracking.recording import Recorder
 
@@ -45,18 +46,16 @@ def run_cells(session: Session, recorder: Recorder) -> list[list[Output]]:
         for cell in session.cells:
             screens.append(screen := Screen(cell))
             with screen.showing():
-                screen.display(_run(cell, names, recorder))
+                screen.display(_run(cell, names, recorder, screen))
     return [screen.shown() for screen in screens]
 
 
-def _run(cell: Cell, names: dict[str, Any], recorder: Recorder) -> object:
+def _run(cell: Cell, names: dict[str, Any], recorder: Recorder, screen: Screen) -> object:
     """Returns the value of its last line, unless a semicolon follows that."""
     tree, file = parse_cell(cell, recorder), recorder.root / cell.place.file
     recorder.expect(str(file), hints_in(tree))
-    last = tree.body.pop() if tree.body and isinstance(tree.body[-1], ast.Expr) else None
-    exec(compile(tree, file, "exec", dont_inherit=True), names)
-    if not isinstance(last, ast.Expr):
+    value = run_block(tree, str(file), names, screen)
+    if not tree.body or not isinstance(last := tree.body[-1], ast.Expr):
         return None
-    value = eval(compile(ast.Expression(last.value), file, "eval", dont_inherit=True), names)
     line = cell.source.split("\n")[(last.end_lineno or 0) - cell.place.line - 1]
     return None if line.encode()[last.end_col_offset :].lstrip().startswith(b";") else value

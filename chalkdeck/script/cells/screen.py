@@ -39,7 +39,7 @@ class Screen(io.TextIOBase):
             except Exception as error:
                 if not self.cell.may_fail:
                     raise
-                self._add(Output("error", _headline(error)))
+                self.add(Output("error", _headline(error)))
             self.draw_open_figures()
 
     def write(self, text: str) -> int:
@@ -74,15 +74,16 @@ class Screen(io.TextIOBase):
     def _display(self, value: Any, raw: bool) -> None:
         output = objects.bundle_output(value) if raw else objects.rich_output(value)
         if output:
-            self._add(output)
+            self.add(output)
         elif figure := objects.figure_of(value):
             self._draw(figure)
         elif hasattr(type(value), "_ipython_display_"):
             value._ipython_display_()
         else:
-            self._add(objects.text_output(value))
+            self.add(objects.text_output(value))
 
-    def _add(self, output: Output) -> None:
+    def add(self, output: Output) -> None:
+        """A reused step replays its calls of this, of `write` and of `clear`."""
         if self._clears_next:
             self.clear()
         if output.kind == "text":
@@ -116,7 +117,7 @@ class Screen(io.TextIOBase):
             raise error_at(self.place, f"this cell is past the limit of {MAX_FIGURES} figures")
         if len(figure.get_children()) > 1:
             try:
-                self._add(Output("figure", plotting.as_svg(figure)))
+                self.add(Output("figure", plotting.as_svg(figure)))
             except Exception as error:  # No frame of the author's would tell the line.
                 message = f"this cell's figure cannot be drawn: {str(error).strip()}"
                 raise error_at(self.place, message) from None

@@ -33,13 +33,17 @@ def hints_in(tree: ast.Module) -> Hints:
             words.add(node.attr)
         elif isinstance(node, ast.Constant) and node.value in _DATE_WORDS:
             words.add(str(node.value))
-    reads_a_clock = "time" in modules and bool(words & {"*", *_TIME_MODULE_CLOCKS})
     return Hints(
         modules,
-        asks_the_date=reads_a_clock or bool(words & _DATE_WORDS),
+        asks_the_date=asks_the_date(modules, words),
         # What scandir's entries say of their files comes from native code.
         asks_file_times=any(map(_FILE_TIME.fullmatch, words)) or {"scandir", "stat"} <= words,
     )
+
+
+def asks_the_date(modules: set[str], words: set[str]) -> bool:
+    reads_a_clock = "time" in modules and bool(words & {"*", *_TIME_MODULE_CLOCKS})
+    return reads_a_clock or bool(words & _DATE_WORDS)
 
 
 def names_the_date(settings: bytes) -> bool:

@@ -3,9 +3,11 @@
 import ast
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from copy import deepcopy
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from types import CodeType, ModuleType
+from typing import Any
 
 from chalkdeck import outline
 from chalkdeck.course.folder import FIGURES, MODULES_IN_USE, script_path
@@ -24,6 +26,8 @@ class CourseFinder:
         self.recorder = recorder
         self.folder = str(recorder.root / FIGURES)
         self.modules: list[ModuleType] = []
+        # Runs a module's tree, which is from that file, among those variables.
+        self.execute: Callable[[ast.Module, str, dict[str, Any]], object] = _execute
         self.trimmed: dict[str, list[ast.stmt]] = {}  # By path, the only statements to run.
 
     def install(self) -> None:
@@ -77,9 +81,12 @@ class CourseLoader(SourceFileLoader):
     def exec_module(self, module: ModuleType) -> None:
         self.finder.modules.append(module)
         vars(module)[_BODY_RAN] = _body_ran
-        exec(self.get_code(self.name), vars(module))
+        self.finder.execute(self._tree(), self.path, vars(module))
 
     def get_code(self, fullname: str | None) -> CodeType:
+        return compile(self._tree(), self.path, "exec", dont_inherit=True)
+
+    def _tree(self) -> ast.Module:
         with self.recorder.paused(), open(self.path, "rb") as file:
             source = file.read()
             try:
@@ -100,8 +107,8 @@ class CourseLoader(SourceFileLoader):
                 f"rename it to my_{self.name}.py"
             )
         if self.subject in self.finder.trimmed:
-            tree.body = self.finder.trimmed[self.subject]
-            return compile(tree, self.path, "exec", dont_inherit=True)
+            tree.body = deepcopy(self.finder.trimmed[self.subject])  # Running may add to it.
+            return tree
         # A figure's body becomes an input of whatever calls it, by any route.
         for function in outline.figure_functions(tree):
             if function.name in self.digests:
@@ -109,10 +116,14 @@ class CourseLoader(SourceFileLoader):
                 for node in ast.walk(call):
                     ast.copy_location(node, function.body[0])
                 function.body.insert(outline.first_statement(function), call)
-        return compile(tree, self.path, "exec", dont_inherit=True)
+        return tree
 
     def uses(self, part: str) -> None:
         self.recorder.note(Fact("code", self.subject, part), self.digests[part])
+
+
+def _execute(tree: ast.Module, file: str, variables: dict[str, Any]) -> None:
+    exec(compile(tree, file, "exec", dont_inherit=True), variables)
 
 
 def _body_ran(spec: ModuleSpec, name: str) -> None:

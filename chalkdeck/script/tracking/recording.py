@@ -4,13 +4,13 @@ import os
 import sys
 import sysconfig
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import CodeType, FrameType
 from typing import Any, Literal
 
-from chalkdeck.inputs import ENGINE, FILE, Fact, Inputs, Kind, Snapshot, package_folders
+from chalkdeck.inputs import CACHE, ENGINE, FILE, Fact, Inputs, Kind, Snapshot, package_folders
 from chalkdeck.script.tracking.hints import Hints, names_the_date
 from chalkdeck.script.tracking.system_files import SystemFiles
 from chalkdeck.script.tracking.unseen import UnseenReads
@@ -54,7 +54,7 @@ def _authors_stack() -> list[CodeType]:
     return [f.f_code for f in running_frames() if not is_library(f.f_code.co_filename)]
 
 
-def _library_is_loading() -> bool:
+def library_is_loading() -> bool:
     """Whether a library's import, and not the author's code, is doing this."""
     for frame in running_frames():
         if not is_library(frame.f_code.co_filename):
@@ -70,6 +70,16 @@ def _altered_by_writing(subject: str) -> list[Fact]:
     return [*of_the_file, Fact("list", folder), Fact("times", folder)]
 
 
+class Journal:
+    """What one statement reads and writes, whether or not earlier ones did the same."""
+
+    def __init__(self) -> None:
+        self.facts: Inputs = {}
+        self.accesses: dict[tuple[Access, str], None] = {}  # In order, and each once.
+        self.written: list[str] = []
+        self.is_unseen = False  # Whether it did something through which it may read anything.
+
+
 class Recorder:
     """`announce` hears of each fact at once, with its digest, or None if the script alters it."""
 
@@ -77,6 +87,7 @@ class Recorder:
         self, root: Path, script: str, announce: Callable[[Fact, str | None], None]
     ) -> None:
         self.root, self.announce = root, announce
+        self._cache_folder = os.path.join(root, CACHE, "")
         self.imports: set[str] = set()  # The modules that the course's own code names.
         self.unseen = UnseenReads(str(root / script))
         # For a lab, whose notebook needs what its cells touch.
@@ -89,6 +100,9 @@ class Recorder:
         self._follows_times = False
         self._snapshot = Snapshot(root)
         self._thread = threading.local()
+        self._journals: list[Journal] = []
+        self.declared: list[str] = []  # Each call of depends_on(), as its file and its paths.
+        self.date_at_start = self._snapshot.look(Fact("date"))
 
     @contextmanager
     def paused(self) -> Iterator[None]:
@@ -101,6 +115,21 @@ class Recorder:
     @property
     def _is_paused(self) -> bool:
         return getattr(self._thread, "paused", False)
+
+    @contextmanager
+    def journal(self) -> Iterator[Journal]:
+        self._journals.append(journal := Journal())
+        try:
+            yield journal
+        finally:
+            self._journals.pop()
+
+    @contextmanager
+    def keeping_accesses_out_of_journals(self) -> Iterator[None]:
+        before = [(journal, dict(journal.accesses)) for journal in self._journals]
+        yield
+        for journal, accesses in before:
+            journal.accesses = accesses
 
     @contextmanager
     def forgetting_bodies(self) -> Iterator[None]:
@@ -122,12 +151,14 @@ class Recorder:
         if self._is_paused or not isinstance(path, str | bytes | os.PathLike):
             return None
         absolute = os.path.abspath(os.fsdecode(path))
+        if absolute.startswith(self._cache_folder):
+            return None
         # pymp- is where multiprocessing keeps its sockets.
         if is_library(absolute) or "__pycache__" in absolute or f"{os.sep}pymp-" in absolute:
             return None
         subject = self.subject(absolute)
         if os.path.isabs(subject) and (
-            subject in _SYSTEM or self._is_temporary(Path(subject)) or _library_is_loading()
+            subject in _SYSTEM or self._is_temporary(Path(subject)) or library_is_loading()
         ):
             return None
         return subject
@@ -139,11 +170,21 @@ class Recorder:
         """Hashes before the read: if the author saves in between, the result is stale."""
         if fact.subject in self._appended:
             self.wrote(fact.subject)
+        for journal in self._journals:
+            if fact not in journal.facts:
+                with self.paused():
+                    journal.facts[fact] = digest = digest or self._snapshot.look(fact)
         if fact in self._inputs or (fact.kind != "list" and fact.subject in self._written):
+            if self._journals:
+                self._note_what_follows_from(fact)
             return
         with self.paused():
             self._inputs[fact] = digest or self._snapshot.look(fact)
             self.announce(fact, self._inputs[fact])
+        self._note_what_follows_from(fact)
+
+    def _note_what_follows_from(self, fact: Fact) -> None:
+        with self.paused():
             if fact.kind == "file" and fact.subject.lower().endswith((".yml", ".yaml", ".json")):
                 self._note_date_in(self.root / fact.subject)
             if self._follows_times:
@@ -157,7 +198,7 @@ class Recorder:
     def _note_times(self, fact: Fact) -> None:
         """There is no telling which file's time the code asks for, so all that it met count."""
         # Not the folders that only have to exist: resolving a path meets /tmp and the like.
-        if fact.kind == "file" or (fact.kind == "exists" and self._inputs[fact] == FILE):
+        if fact.kind == "file" or (fact.kind == "exists" and self._inputs.get(fact) == FILE):
             self.note(Fact("times", fact.subject))
         elif fact.kind == "list":
             for name in self._snapshot.names(fact.subject):
@@ -180,23 +221,31 @@ class Recorder:
     def saw(self, access: Access, path: object) -> None:
         if subject := self.tracked(path):
             self.note(Fact("file" if access in ("opened", "declared") else access, subject))
-            self._tell(access, subject)
+            self.tell(access, subject)
 
-    def _tell(self, access: Access, subject: str) -> None:
+    def tell(self, access: Access, subject: str) -> None:
+        for journal in self._journals:
+            journal.accesses[access, subject] = None
         if self.on_access:
             with self.paused():
                 self.on_access(access, subject)
 
     def wrote(self, path: object) -> None:
-        if (subject := self.tracked(path)) and subject not in self._written:
+        if (subject := self._writing_to(path)) and subject not in self._written:
             self._written.add(subject)
-            self._tell("exists", os.path.dirname(subject) or ".")  # Writing needs the folder.
+            self.tell("exists", os.path.dirname(subject) or ".")  # Writing needs the folder.
             for fact in _altered_by_writing(subject):
                 self._altered.add(fact)
                 self.announce(fact, None)
 
-    def appended_to(self, path: object) -> None:
+    def _writing_to(self, path: object) -> str | None:
         if subject := self.tracked(path):
+            for journal in self._journals:
+                journal.written.append(subject)
+        return subject
+
+    def appended_to(self, path: object) -> None:
+        if subject := self._writing_to(path):
             self._appended.add(subject)
             if Fact("file", subject) in self._inputs or Fact("exists", subject) in self._inputs:
                 self.wrote(path)
@@ -213,12 +262,15 @@ class Recorder:
 
     def cannot_see(self, act: str) -> None:
         """For an act, such as "uses the network", through which the script may read anything."""
-        if not self._is_paused and not _library_is_loading():
+        if not self._is_paused and not library_is_loading():
             self.unseen.add(act, _authors_stack())
+            for journal in self._journals:
+                journal.is_unseen = True
 
-    def declare(self, paths: Iterable[str | Path]) -> None:
+    def declare(self, paths: Sequence[str | Path]) -> None:
         if stack := _authors_stack():
             self.unseen.declare(stack[0])
+            self.declared.append(f"{self.subject(stack[0].co_filename)} {list(map(str, paths))}")
         for path in paths:
             self.saw("declared", path)
             for folder, _, files in os.walk(path):

@@ -38,6 +38,7 @@ from chalkdeck.script.jobs import (
     Values,
     how_it_died,
 )
+from chalkdeck.script.steps.running import Steps, run_block
 from chalkdeck.script.tracking import hooks, pools
 from chalkdeck.script.tracking.importing import CourseFinder
 from chalkdeck.script.tracking.recording import Recorder
@@ -100,6 +101,8 @@ class _Worker:
         adapt_libraries()
         children.allow(self.finder.modules)
         hooks.install(self.recorder)
+        steps = Steps(self.recorder, self.finder.modules, self.send)
+        self.finder.execute = run_block
         pools.install(self.recorder)
         try:
             if os.path.isfile(_COURSE_STYLE):
@@ -107,12 +110,14 @@ class _Worker:
 
                 matplotlib.rc_file(_COURSE_STYLE, use_default_template=False)
             seed_generators()
+            steps.start(self.job.series)
             if session:
                 pickled = {"cells": pickle.dumps(self.run_cells(session))}
             else:
                 module = self.import_script()
                 pickled = export(module, self.recorder)
                 self.figures = {n: v for n, v in vars(module).items() if isinstance(v, SlideFigure)}
+            steps.finish()
             _flush_files()
         except BaseException as error:
             _flush_files()

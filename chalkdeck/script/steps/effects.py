@@ -1,0 +1,109 @@
+"""What a step does beside changing values: what it prints, displays, draws and loads."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import wraps
+from typing import Any, NamedTuple
+
+from chalkdeck.script import api
+from chalkdeck.script.tracking.recording import Recorder
+from chalkdeck.values import Columns
+
+# All that a cell shows goes through these methods of its screen.
+_SCREEN_METHODS = ("write", "add", "clear")
+
+
+class Call(NamedTuple):
+    receiver: str
+    method: str
+    args: tuple[Any, ...]
+    kwargs: dict[str, Any]
+
+
+def _receivers(screen: object) -> dict[str, tuple[Any, tuple[str, ...]]]:
+    """Text that a script has sent elsewhere, as to a StringIO, is recorded there too."""
+    receivers: dict[str, tuple[Any, tuple[str, ...]]] = {"errors": (sys.stderr, ("write",))}
+    if screen is not None:
+        receivers["screen"] = screen, _SCREEN_METHODS
+    if sys.stdout is not screen and sys.stdout is not sys.stderr:
+        receivers["output"] = sys.stdout, ("write",)
+    return receivers
+
+
+@contextmanager
+def recording_output(screen: object) -> Iterator[list[Call]]:
+    calls: list[Call] = []
+    running: list[Call] = []  # What a recorded call does in turn is not recorded again.
+
+    def tap(name: str, receiver: Any, method: str, undo: ExitStack) -> None:
+        original, own = getattr(receiver, method), vars(receiver)
+
+        def tapped(*args: Any, **kwargs: Any) -> Any:
+            running.append(call := Call(name, method, args, kwargs))
+            if len(running) == 1:
+                calls.append(call)
+            try:
+                return original(*args, **kwargs)
+            finally:
+                running.pop()
+
+        if method in own:
+            undo.callback(own.__setitem__, method, original)
+        else:
+            undo.callback(own.pop, method, None)
+        own[method] = tapped
+
+    with ExitStack() as undo:
+        for name, (receiver, methods) in _receivers(screen).items():
+            for method in methods if hasattr(receiver, "__dict__") else ():
+                tap(name, receiver, method, undo)
+        yield calls
+
+
+def can_replay(calls: list[Call], screen: object) -> bool:
+    return {call.receiver for call in calls} <= _receivers(screen).keys()
+
+
+def replay(calls: list[Call], screen: object) -> None:
+    receivers = _receivers(screen)
+    for call in calls:
+        getattr(receivers[call.receiver][0], call.method)(*call.args, **call.kwargs)
+
+
+class Load(NamedTuple):
+    """A call of `load`, which a lab's notebook must know of."""
+
+    name: Any
+    options: dict[str, Any]
+    is_table: bool
+
+
+def watch_loads(recorder: Recorder, hear: Callable[[Load], None]) -> None:
+    original = api.load
+
+    @wraps(original)
+    def load(name: Any, **options: Any) -> Any:
+        with recorder.keeping_accesses_out_of_journals():
+            value = original(name, **options)
+        hear(Load(name, options, isinstance(value, Columns)))
+        return value
+
+    api.load = load
+
+
+class OpenPlots:
+    """pyplot's open figures, on which code can draw without being given them."""
+
+    def __init__(self) -> None:
+        self.figures = _open_figures()
+        for figure in self.figures:
+            figure.stale = False  # Any change to an artist sets it again.
+
+    def are_untouched(self) -> bool:
+        return _open_figures() == self.figures and not any(f.stale for f in self.figures)
+
+
+def _open_figures() -> list[Any]:
+    helpers = sys.modules.get("matplotlib._pylab_helpers")
+    return [manager.canvas.figure for manager in helpers.Gcf.figs.values()] if helpers else []

@@ -1,0 +1,218 @@
+"""Running the course's code statement by statement, with the slow ones taken from the store.
+
+Quick statements always run, so imports and settings need no saving.
+"""
+
+import __future__
+
+import ast
+import os
+import re
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from datetime import datetime
+from time import perf_counter
+from types import CodeType, ModuleType
+
+from chalkdeck.problems import Place
+from chalkdeck.script.jobs import StepNote, Waited
+from chalkdeck.script.steps import clocks, effects, settings
+from chalkdeck.script.steps.doubt import Doubt
+from chalkdeck.script.steps.mentions import mentions, own_variables
+from chalkdeck.script.steps.reach import Namespace, OutOfTime
+from chalkdeck.script.steps.step import Step, Surroundings
+from chalkdeck.script.steps.store import Store
+from chalkdeck.script.tracking.recording import Recorder
+
+SLOW_VARIABLE = "CHALKDECK_SLOW_SECONDS"
+_SLOW_SECONDS = 0.25
+_WORTH_A_WARNING = 8  # Times as long.
+# Inputs are digested before it is known whether a statement is slow. For those that prove quick,
+# that may take a little, and a share of the script's time. One that looks slow gets more.
+_SPARE_SECONDS, _SPARE_SHARE, _LEAST_SECONDS, _PROMISING_SECONDS = 0.05, 0.1, 0.01, 2.0
+_PROMISING = re.compile(r"fit|train|cross_val|minimi|optimi|solve|simulat|bootstrap|search", re.I)
+_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
+
+current: "Steps | None" = None
+
+
+def run_block(tree: ast.Module, file: str, namespace: Namespace, screen: object = None) -> object:
+    """Runs a module, or the cell that has this screen. Returns the value of a last expression."""
+    flags, result = 0, None
+    for statement in tree.body:
+        if isinstance(statement, ast.ImportFrom) and statement.module == "__future__":
+            for alias in statement.names:
+                flags |= getattr(__future__, alias.name).compiler_flag
+    if screen is None and (docstring := ast.get_docstring(tree, clean=False)) is not None:
+        namespace["__doc__"] = docstring
+    # All are compiled first, as a fault in any of them must stop the first from running.
+    steps = current if current and current.looks_after(file) else None
+    if steps:
+        steps.prepare(tree, file, namespace)
+    codes = [_compiled(statement, file, flags) for statement in tree.body]
+    for statement, code in zip(tree.body, codes, strict=True):
+        result = None  # It may be large.
+        result = steps.run(statement, code, namespace, screen) if steps else eval(code, namespace)
+    return result
+
+
+def _compiled(statement: ast.stmt, file: str, flags: int) -> CodeType:
+    code: CodeType
+    if isinstance(statement, ast.Expr):
+        code = compile(ast.Expression(statement.value), file, "eval", flags, dont_inherit=True)
+    else:
+        code = compile(ast.Module([statement], []), file, "exec", flags, dont_inherit=True)
+    return code
+
+
+class Steps:
+    """`tell` hears what is reused, and what is slow and cannot be."""
+
+    def __init__(
+        self,
+        recorder: Recorder,
+        modules: Sequence[ModuleType],
+        tell: Callable[[StepNote | Waited], None],
+    ) -> None:
+        self._recorder, self._tell = recorder, tell
+        self._store = Store(recorder.root)
+        self._around = Surroundings(recorder, modules, self._store, settings.UsualSettings(), "")
+        self._slow = float(os.environ.get(SLOW_VARIABLE) or _SLOW_SECONDS)
+        self._process = os.getpid()
+        self._reporters: dict[str, settings.Reporter] = {}
+        self._running: list[Step] = []
+        self._unseen: list[tuple[str, int, StepNote]] = []
+        self._wasted = self._told = 0.0
+        effects.watch_loads(recorder, self._note_load)
+
+    def start(self, series: str) -> None:
+        global current
+        current, self._around = self, self._around._replace(series=series)
+        self._started, self._start_date = perf_counter(), datetime.now()
+        self._around.usual.changed()
+
+    def finish(self) -> None:
+        """What a figure imports later is run plainly."""
+        global current
+        current = None
+        for name, declarations, note in self._unseen:
+            if len(self._recorder.declared) > declarations:
+                self._store.discard(name)
+                self._tell(note._replace(doubt="comes before a depends_on() that may speak for it"))
+
+    def looks_after(self, file: str) -> bool:
+        is_own_thread = threading.current_thread() is threading.main_thread()
+        is_in_course = not os.path.isabs(self._recorder.subject(file))
+        return is_own_thread and is_in_course and os.getpid() == self._process
+
+    def prepare(self, tree: ast.Module, file: str, namespace: Namespace) -> None:
+        if not self._recorder.imports.isdisjoint(("time", "timeit")):
+            clocks.install()
+        namespace[settings.REPORT] = settings.report
+        reporter = self._reporters.setdefault(file, settings.Reporter(self._recorder.root))
+        with self._recorder.paused():
+            for statement in tree.body:
+                reporter.add_reports(statement)
+
+    def _note_load(self, load: effects.Load) -> None:
+        for step in self._running:
+            step.loads.append(load)
+
+    def run(
+        self, statement: ast.stmt, code: CodeType, namespace: Namespace, screen: object
+    ) -> object:
+        if isinstance(statement, _DEFINITIONS) or not code.co_names:
+            return eval(code, namespace)
+        began = perf_counter()
+        try:
+            with self._recorder.paused():
+                step = self._step(statement, code, namespace, screen)
+        except Exception as error:  # An object may do anything when it is looked at.
+            self._wasted += perf_counter() - began
+            return self._run_in_doubt(statement, code, namespace, error)
+        looked = perf_counter() - began
+        with self._store.turn(step.key, lambda: self._tell(Waited())):
+            if restored := step.restore():
+                self._tell(note := StepNote(self._place(statement, code), restored.seconds))
+                self._remember_if_unseen(step, note)
+                return restored.result
+            began, told = perf_counter(), self._told
+            self._running.append(step)
+            try:
+                result = step.run()
+            finally:
+                self._running.pop()
+            # What is slow only for importing a helper is that helper's affair.
+            seconds = perf_counter() - began - (self._told - told)
+            if seconds < self._slow:
+                self._wasted += looked
+            elif os.getpid() == self._process:
+                self._save(step, None if screen is None else result, statement, code, seconds)
+        return result
+
+    def _step(
+        self, statement: ast.stmt, code: CodeType, namespace: Namespace, screen: object
+    ) -> Step:
+        now, found = perf_counter(), mentions(code)
+        spare = _SPARE_SECONDS + _SPARE_SHARE * (now - self._started) - self._wasted
+        if any(map(_PROMISING.search, found.words)):
+            spare = max(spare, _PROMISING_SECONDS)
+        deadline = now + max(spare, _LEAST_SECONDS)
+        if not self._slow or self._store.is_marked(found.digest.hex()[:32]):
+            deadline = float("inf")
+        if stopwatch := self._stopwatch(namespace):
+            raise Doubt(f"may be timed from {stopwatch}; time it with time.perf_counter()")
+        return Step(code, namespace, own_variables(statement), self._around, screen, deadline)
+
+    def _stopwatch(self, namespace: Namespace) -> str | None:
+        """A variable that holds a reading of datetime's clock, which cannot be moved on."""
+        for name, value in namespace.items():
+            if issubclass(type(value), datetime):
+                with suppress(ValueError, OverflowError, OSError):
+                    if (
+                        self._start_date.timestamp()
+                        <= value.timestamp()
+                        <= datetime.now().timestamp()
+                    ):
+                        return name
+        return None
+
+    def _run_in_doubt(
+        self, statement: ast.stmt, code: CodeType, namespace: Namespace, doubt: Exception
+    ) -> object:
+        began, told = perf_counter(), self._told
+        result = eval(code, namespace)
+        if (seconds := perf_counter() - began - (self._told - told)) >= self._slow:
+            if isinstance(doubt, OutOfTime):
+                self._store.mark(mentions(code).digest.hex()[:32])
+                doubt = Doubt("has large inputs, and was not known to be slow; next time it is")
+            self._warn(statement, code, seconds, doubt)
+        return result
+
+    def _save(
+        self, step: Step, result: object, statement: ast.stmt, code: CodeType, seconds: float
+    ) -> None:
+        try:
+            with self._recorder.paused():
+                step.save(result)
+        except Exception as doubt:
+            self._warn(statement, code, seconds, doubt)
+        else:
+            self._told += seconds
+            self._remember_if_unseen(step, StepNote(self._place(statement, code), seconds))
+
+    def _warn(self, statement: ast.stmt, code: CodeType, seconds: float, doubt: Exception) -> None:
+        self._told += seconds
+        if seconds >= self._slow * _WORTH_A_WARNING:
+            reason = (
+                str(doubt) if isinstance(doubt, Doubt) else f"cannot be examined ({doubt!r:.80})"
+            )
+            self._tell(StepNote(self._place(statement, code), seconds, reason))
+
+    def _remember_if_unseen(self, step: Step, note: StepNote) -> None:
+        if step.unseen_file:
+            self._unseen.append((step.unseen_file, len(self._recorder.declared), note))
+
+    def _place(self, statement: ast.stmt, code: CodeType) -> Place:
+        return Place(self._recorder.subject(code.co_filename), statement.lineno)

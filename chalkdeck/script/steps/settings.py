@@ -1,0 +1,222 @@
+"""The libraries' settings, which a step depends on without being given them.
+
+The usual ones are read. For the rest, each line of the course that looks as if it sets something
+in a library reports its text and its values when it runs.
+"""
+
+import ast
+import locale
+import os
+import re
+import sys
+import warnings
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from chalkdeck.course.folder import script_path
+from chalkdeck.script.steps.doubt import Doubt
+from chalkdeck.script.steps.reach import digest_of
+
+REPORT = "__chalkdeck_setting__"
+PLOTTING = {"matplotlib", "mpl_toolkits", "pylab", "seaborn", "plotly", "altair", "bokeh"}
+# Their functions set nothing unless the name says so. Elsewhere any call may, if its result is
+# not used.
+FAMILIAR = {
+    *("numpy", "scipy", "pandas", "sklearn", "statsmodels", "sympy", "networkx", "polars", "PIL"),
+    *("joblib", "tqdm", "yaml", "IPython", "chalkdeck", *PLOTTING, *sys.stdlib_module_names),
+}
+_SETTER = re.compile(
+    r"set(_\w+|attr|err\w*|locale|context|recursionlimit)?|(reset|enable|disable|register)(_\w+)?"
+    r"|\w*config(ure)?|use|rc|rcdefaults|putenv|\w*patch\w*|\w*seed\w*"
+)
+_CHANGES_A_CONTAINER = {"update", "setdefault", "append", "insert", "extend", "pop", "clear"}
+# Their seeds are saved and restored with each step.
+_SHARED_GENERATORS = {"random", "numpy"}
+
+
+def _decimal(module: Any) -> object:
+    context = module.getcontext()
+    return context.prec, context.rounding, context.Emin, context.Emax, context.traps
+
+
+_READERS: dict[str, Callable[[Any], object]] = {
+    "numpy": lambda numpy: (numpy.geterr(), numpy.get_printoptions()),
+    "pandas": lambda pandas: pandas._config.config._global_config,
+    "sklearn": lambda sklearn: sklearn.get_config(),
+    "mpmath": lambda mpmath: (mpmath.mp.prec, mpmath.mp.pretty),
+    "decimal": _decimal,
+    "locale": lambda _: locale.setlocale(locale.LC_ALL),
+    "warnings": lambda _: [rule for rule in warnings.filters if rule[0] == "error"],
+    "os": lambda _: os.getcwd(),
+}
+
+
+class Setting(NamedTuple):
+    """One that the course has made."""
+
+    package: str
+    text: str
+    digest: str | None  # Of the value that it was given, or None if that cannot be told.
+    value: object
+
+
+made: list[Setting] = []
+count = 0  # Of reports, including those that repeat the last.
+
+
+def report(package: str, text: str, value: object = None) -> object:
+    global count
+    count += 1
+    try:
+        digest = digest_of(value)
+    except Exception:  # A setting must not fail for our sake.
+        digest = None
+    if not made or made[-1][:3] != (package, text, digest):
+        made.append(Setting(package, text, digest, value))
+    return value
+
+
+def bearing_on(packages: set[str]) -> list[Setting]:
+    """The settings made so far that may matter to code which uses these packages."""
+    plots = not packages.isdisjoint(PLOTTING)
+    found = [setting for setting in made if plots or setting.package not in PLOTTING]
+    for setting in found:
+        if setting.digest is None:
+            raise Doubt(f"comes after {setting.text}, whose value cannot be compared")
+        is_seed = "seed" in setting.text.lower() and setting.package not in _SHARED_GENERATORS
+        if is_seed and (setting.package in packages or not packages <= FAMILIAR):
+            raise Doubt(f"may draw from the generator of {setting.package}, which is not saved")
+    return found
+
+
+def plot_style() -> dict[str, Any]:
+    matplotlib = sys.modules.get("matplotlib")
+    style = dict(dict.items(matplotlib.rcParams)) if matplotlib else {}
+    style.pop("backend", None)
+    return style
+
+
+class UsualSettings:
+    def __init__(self) -> None:
+        self._defaults: dict[str, str] = {}
+
+    def changed(self) -> dict[str, str]:
+        """By library, those that differ from when it was imported. So an import changes nothing."""
+        found = {}
+        for name, read in _READERS.items():
+            try:
+                now = repr(read(sys.modules[name]))
+            except (KeyError, AttributeError):  # It is not imported, or not fully.
+                continue
+            if self._defaults.setdefault(name, now) != now:
+                found[name] = re.sub(r" at 0x\w+", "", now)
+        return found
+
+
+class Reporter:
+    """Adds the reports to the code of one script, or of one lesson's cells."""
+
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        self._packages: dict[str, str] = {}  # By variable, the library that it is a part of.
+        self._starred: str | None = None
+        self._variables: set[str] = set()
+
+    def add_reports(self, statement: ast.stmt) -> None:
+        for node in _statements(statement):
+            self._learn(node)
+            if isinstance(node, ast.Assign | ast.AugAssign):
+                for target in node.targets if isinstance(node, ast.Assign) else [node.target]:
+                    if not isinstance(target, ast.Name) and (package := self._package_of(target)):
+                        node.value = _reported(package, ast.unparse(target), node.value)
+            if isinstance(node, ast.Assign | ast.Expr) and isinstance(node.value, ast.Call):
+                self._report_call(node.value, is_used=isinstance(node, ast.Assign))
+
+    def _learn(self, node: ast.stmt) -> None:
+        if isinstance(node, ast.Import | ast.ImportFrom) and not getattr(node, "level", 0):
+            for alias in node.names:
+                package = (getattr(node, "module", None) or alias.name).partition(".")[0]
+                if (self._root / script_path(package)).is_file():
+                    continue
+                if alias.name == "*":
+                    self._starred = package
+                else:
+                    self._packages[alias.asname or alias.name.partition(".")[0]] = package
+        elif isinstance(node, ast.Assign) and isinstance(name := node.targets[0], ast.Name):
+            # As in `options = library.options` and `context = library.get_context()`.
+            value = node.value
+            if isinstance(value, ast.Call) and re.match(r"get_?con", _last_name(value.func)):
+                value = value.func
+            if isinstance(value, ast.Attribute) and (owner := self._package_of(value, calls=False)):
+                self._packages.setdefault(name.id, owner)
+        if self._starred:
+            self._variables.update(_bound_in(node))
+
+    def _package_of(self, node: ast.expr, calls: bool = True) -> str | None:
+        while isinstance(node, ast.Attribute | ast.Subscript | ast.Call):
+            if isinstance(node, ast.Call) and not (calls and _last_name(node.func)[:3] == "get"):
+                return None
+            node = node.func if isinstance(node, ast.Call) else node.value
+        if not isinstance(node, ast.Name):
+            return None
+        is_starred = node.id not in self._variables and node.id not in __builtins__  # type: ignore[operator]
+        return self._packages.get(node.id, self._starred if is_starred else None)
+
+    def _report_call(self, call: ast.Call, is_used: bool) -> None:
+        name = _last_name(call.func)
+        subject = call.args[0] if name == "setattr" and call.args else call.func
+        if not (package := self._package_of(subject)):
+            return
+        if package in _SHARED_GENERATORS and "seed" in name.lower():
+            return
+        sets = bool(_SETTER.fullmatch(name))
+        if not sets and (is_used or (package in FAMILIAR and name not in _CHANGES_A_CONTAINER)):
+            return
+        text = ast.unparse(call.func)
+        starred = [a for a in call.args if isinstance(a, ast.Starred)]
+        holders: list[ast.keyword | ast.Starred] = [*call.keywords, *starred]
+        for holder in holders:
+            holder.value = _reported(
+                package, f"{text}({getattr(holder, 'arg', '*')})", holder.value
+            )
+        call.args = [
+            a if isinstance(a, ast.Starred) else _reported(package, f"{text}({number})", a)
+            for number, a in enumerate(call.args)
+        ]
+        # `report(…) or f` is f, and reports a call that has no arguments too.
+        first = _reported(package, f"{text}()", ast.copy_location(ast.Constant(None), call))
+        call.func = ast.copy_location(ast.BoolOp(ast.Or(), [first, call.func]), call.func)
+
+
+def _statements(node: ast.AST) -> Iterator[ast.stmt]:
+    """In order, but not those that numba compiles, as it knows nothing of the reports."""
+    if isinstance(node, ast.stmt):
+        yield node
+    decorators = getattr(node, "decorator_list", ())
+    if any(re.search("jit|vectorize", _last_name(getattr(d, "func", d))) for d in decorators):
+        return
+    for field in ("body", "handlers", "cases", "orelse", "finalbody"):
+        for child in getattr(node, field, ()):
+            yield from _statements(child)
+
+
+def _bound_in(statement: ast.stmt) -> Iterator[str]:
+    for node in ast.walk(statement):
+        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+            yield node.id
+        elif name := getattr(node, "arg", None) or getattr(node, "name", None):
+            yield name
+
+
+def _last_name(node: ast.expr) -> str:
+    return str(getattr(node, "attr", getattr(node, "id", "")))
+
+
+def _reported(package: str, text: str, value: ast.expr) -> ast.expr:
+    function = ast.Name(REPORT, ast.Load())
+    labels: list[ast.expr] = [ast.Constant(package), ast.Constant(text)]
+    call = ast.Call(function, [*labels, value], [])
+    for node in (call, function, *labels):
+        ast.copy_location(node, value)
+    return call

@@ -1,0 +1,257 @@
+"""One statement of the course: its key, and saving or restoring all that it does."""
+
+import pickle
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from importlib import import_module
+from time import perf_counter, process_time
+from types import CodeType, ModuleType
+from typing import Any, NamedTuple
+
+from chalkdeck.inputs import Fact, Inputs, Snapshot, digest
+from chalkdeck.script import api
+from chalkdeck.script.determinism import Generators
+from chalkdeck.script.steps import changes, clocks, effects, settings
+from chalkdeck.script.steps.doubt import Doubt
+from chalkdeck.script.steps.reach import Namespace, Reach, digest_of
+from chalkdeck.script.steps.store import Store, installed_content
+from chalkdeck.script.tracking import native
+from chalkdeck.script.tracking.hints import asks_the_date
+from chalkdeck.script.tracking.recording import Access, Journal, Recorder
+
+# With these, code can use a generator and leave it as it was.
+_GENERATOR_WORDS = {"seed", "getstate", "setstate", "get_state", "set_state", "get_bit_generator"}
+# Without these, a module's text is read only to quote it in a warning.
+_SOURCE_WORDS = {"open", "read_text", "read_bytes", "getsource", "getsourcelines", "run_path"}
+
+
+class Surroundings(NamedTuple):
+    """What all the steps of one worker share."""
+
+    recorder: Recorder
+    modules: Sequence[ModuleType]  # The course's own, as they are imported.
+    store: Store
+    usual: settings.UsualSettings
+    series: str  # Steps are reused only within a series.
+
+
+class Header(NamedTuple):
+    """When a saved step may be used, and what it did beside changing values."""
+
+    conditions: dict[str, str]  # What each must be; see `Step._condition`.
+    facts: Inputs
+    accesses: list[tuple[Access, str]]
+    loads: list[effects.Load]
+    imports: list[str]
+    generators: dict[str, Any]  # The state in which it left those that it used.
+    seconds: float
+    processor_seconds: float
+
+
+class Restored(NamedTuple):
+    result: object
+    seconds: float  # That it took when it ran.
+
+
+class Step:
+    """Made just before the statement would run. Raises Doubt if its inputs cannot be told."""
+
+    def __init__(
+        self,
+        code: CodeType,
+        namespace: Namespace,
+        own_variables: set[str],
+        around: Surroundings,
+        screen: object,
+        deadline: float,
+    ) -> None:
+        self._code, self._namespace = code, namespace
+        self._around, self._screen = around, screen
+        self._reach = reach = Reach(around.modules, deadline)
+        reach.add_statement(code, namespace, own_variables)
+        reach.digest()
+        made = settings.bearing_on(reach.packages)
+        for setting in made:  # A library that was given a function or a list sees it change.
+            reach.add((setting.text, setting.digest, setting.value))
+        self._usual = around.usual.changed()
+        self.key = digest(
+            ascii((reach.digest(), self._usual, screen is None, around.series)).encode()
+        )
+        self._generators, self._style = Generators.now(), settings.plot_style()
+        self._declared = sorted(around.recorder.declared)
+        self.loads: list[effects.Load] = []
+        self.unseen_file: str | None = None  # Where it is saved, if depends_on() speaks for it.
+
+    def _condition(self, name: str) -> str:
+        """The digest of something that only some steps turn out to depend on."""
+        kind, _, subject = name.partition(" ")
+        match kind:
+            case "installation":
+                return f"{installed_content()} {self._around.recorder.root}"
+            case "generator":
+                return digest_of(getattr(self._generators, subject))
+            case "style":
+                made = [s[:3] for s in settings.made if s.package in settings.PLOTTING]
+                plotting = sys.modules.get("chalkdeck.script.plots.plotting")
+                return digest(ascii((self._style, made, plotting and plotting._decimal)).encode())
+            case "declared":
+                return digest(ascii(self._declared).encode())
+        number, variable = int(kind), subject
+        earlier = self._reach.namespaces[number][1]
+        return digest_of(earlier[variable], self._reach.index) if variable in earlier else "unset"
+
+    def restore(self) -> Restored | None:
+        store = self._around.store
+        for name in store.versions(self.key):
+            if (saved := store.read_header(name)) and (found := self._read(name, saved)):
+                header, calls, apply = found
+                self.unseen_file = name if "declared" in header.conditions else None
+                return self._replay(header, calls, apply)
+        return None
+
+    def _read(self, name: str, saved: bytes) -> tuple[Header, Any, Callable[[], object]] | None:
+        """None unless this version can stand for the step. Nothing is changed yet."""
+        try:
+            with suppress(Exception):  # Whatever is wrong with it, running the step is right.
+                with self._around.recorder.paused():
+                    header: Header = pickle.loads(saved)
+                    if not self._holds(header) or not (body := self._around.store.read_body(name)):
+                        return None
+                calls, packed = pickle.loads(body)
+                if effects.can_replay(calls, self._screen):
+                    for module in header.imports:
+                        import_module(module)
+                    return header, calls, changes.unpack(packed, self._reach)
+            return None
+        finally:
+            self._generators.restore()  # Unpickling a generator draws a seed.
+
+    def _holds(self, header: Header) -> bool:
+        recorder = self._around.recorder
+        if recorder.on_access:  # A notebook is being packed, which must see some reads happen.
+            is_outside = any(subject[0] == "/" or ":" in subject for _, subject in header.accesses)
+            has_settings = not all(load.is_table for load in header.loads)
+            if is_outside or has_settings or "declared" in header.conditions:
+                return False
+        if any(self._condition(name) != value for name, value in header.conditions.items()):
+            return False
+        return not Snapshot(recorder.root).why_stale(header.facts)
+
+    def _replay(self, header: Header, calls: Any, apply: Callable[[], object]) -> Restored:
+        recorder = self._around.recorder
+        for fact, seen in header.facts.items():
+            recorder.note(fact, seen)
+        for access, subject in header.accesses:
+            recorder.tell(access, subject)
+        for load in header.loads if recorder.on_access else ():
+            api.load(load.name, **load.options)
+        result = apply()
+        effects.replay(calls, self._screen)
+        self._generators._replace(**header.generators).restore()
+        clocks.skip(header.seconds, header.processor_seconds)
+        return Restored(result, header.seconds)
+
+    def run(self) -> object:
+        self._modules, self._settings = len(self._around.modules), settings.count
+        self._plots, self._streams = effects.OpenPlots(), (sys.stdout, sys.stderr)
+        with (
+            self._around.recorder.journal() as self._journal,
+            effects.recording_output(self._screen) as self._calls,
+        ):
+            started, processor = perf_counter(), process_time()
+            result = eval(self._code, self._namespace)
+            self._seconds = perf_counter() - started, process_time() - processor
+        return result
+
+    def save(self, result: object) -> None:
+        """After `run`. Raises Doubt if restoring it might differ from running it."""
+        after = Generators.now()
+        try:
+            self._refuse_what_cannot_be_replayed()
+            is_unseen, facts = self._facts(self._journal)
+            used = self._generators_used(after, is_unseen)
+            names = ["installation", *(f"generator {name}" for name in used), *self._unchanged()]
+            if is_unseen:
+                names.append("declared")
+            if self._reach.packages & settings.PLOTTING or self._has_displayed():
+                names.append("style")
+            packed = changes.pack(self._reach, result)
+            conditions = {name: self._condition(name) for name in names}
+        finally:
+            after.restore()
+        header = Header(
+            conditions,
+            facts,
+            list(self._journal.accesses),
+            self.loads,
+            sorted(self._reach.imports & sys.modules.keys()),
+            {name: getattr(after, name) for name in used},
+            *self._seconds,
+        )
+        version = digest(ascii((conditions, sorted(facts.items()))).encode())
+        body = pickle.dumps((self._calls, packed))
+        name = self._around.store.write(self.key, version, pickle.dumps(header), body)
+        self.unseen_file = name if is_unseen else None
+
+    def _has_displayed(self) -> bool:
+        return any(call.method != "write" for call in self._calls)
+
+    def _refuse_what_cannot_be_replayed(self) -> None:
+        around = self._around
+        if self._journal.written:
+            raise Doubt(f"writes {self._journal.written[0]}; do that in a statement of its own")
+        if new := around.modules[self._modules :]:
+            raise Doubt(f"imports {new[0].__name__}; import that before it")
+        draws = self._plots.figures and self._reach.packages & settings.PLOTTING
+        if draws or not self._plots.are_untouched():
+            raise Doubt("works on a plot; compute in one statement, and draw in the next")
+        if settings.count != self._settings:
+            raise Doubt(f"may change a library's settings, with {settings.made[-1].text}")
+        for name, _ in sorted(around.usual.changed().items() ^ self._usual.items()):
+            raise Doubt(f"changes the settings of {name}")
+        if self._style and repr(settings.plot_style()) != repr(self._style):
+            raise Doubt("changes the settings of matplotlib")
+        if (sys.stdout, sys.stderr) != self._streams:
+            raise Doubt("redirects the output")
+        if any(load.is_table is False for load in self.loads) and around.recorder.on_access:
+            raise Doubt("loads settings that a notebook needs; load them before it")
+
+    def _facts(self, journal: Journal) -> tuple[bool, Inputs]:
+        """Whether it may have read something unseen, and the facts that it rests on."""
+        recorder, reach = self._around.recorder, self._reach
+        facts = dict(journal.facts)
+        imported = {name.partition(".")[0] for name in recorder.imports}
+        if is_unseen := bool(journal.is_unseen or native.doubted_package(imported)):
+            everything = recorder.inputs()
+            for fact in everything:
+                if fact.kind == "always":
+                    raise Doubt(fact.subject.removeprefix("it "))
+            facts |= {f: d for f, d in everything.items() if f.kind not in ("code", "packages")}
+        if reach.words.isdisjoint(_SOURCE_WORDS):
+            for file in {code.co_filename for code in reach.codes}:
+                facts.pop(Fact("file", recorder.subject(file)), None)
+        now = Snapshot(recorder.root)
+        if asks_the_date(reach.packages, reach.words):
+            facts[Fact("date")] = recorder.date_at_start
+        if reason := now.why_stale(facts):
+            raise Doubt(f"ran while {reason}")
+        return is_unseen, facts
+
+    def _generators_used(self, after: Generators, is_unseen: bool) -> list[str]:
+        if is_unseen or self._reach.words & _GENERATOR_WORDS:
+            return list(Generators._fields)
+        states = zip(Generators._fields, self._generators, after, strict=True)
+        return [name for name, one, other in states if digest_of(one) != digest_of(other)]
+
+    def _unchanged(self) -> list[str]:
+        """The variables that it may have set to the value that they had.
+
+        There is no telling whether it did, so they must have that value again.
+        """
+        unset, names = object(), []
+        for number, name in sorted(self._reach.writes):
+            now, earlier = self._reach.namespaces[number]
+            if now.get(name, unset) is earlier.get(name, unset):
+                names.append(f"{number} {name}")
+        return names
