@@ -1,11 +1,15 @@
 """After any sequence of edits, an incremental build equals a clean one, byte for byte."""
 
 import random
+import re
 import shutil
+from functools import partial
 
 import pytest
 
+from chalkdeck.script.steps.running import SLOW_VARIABLE
 from tests.course import Course, cell
+from tests.script.steps.slow import all_slow, reused
 
 
 def maybe(generator, text):
@@ -133,3 +137,95 @@ def test_incremental_equals_clean(course, tmp_path, seed):
         clean.build()
         ours, expected = course.files(), clean.files()
         assert [p for p in ours | expected if ours.get(p) != expected.get(p)] == [], history
+
+
+PROGRAM_START = """\
+import decimal, math, random
+import numpy as np
+import tool
+from chalkdeck import load
+class Net:
+    def __init__(self): self.w = np.ones(3)
+    def fit(self, x): self.w = self.w * 2 + x; return self
+net, log, a, k, rng, x = Net(), [], np.arange(4.0), 1, np.random.default_rng(0), 0
+held, view, book, math.mine = [Net()], np.ones(2), {}, 0
+def f(v): return v + k
+"""
+# N is a number. Each statement is slow, so any that is unchanged may be reused.
+STATEMENTS = [
+    *("k = N", "x = f(N)", "def f(v): return v * k + N", "x = tool.scale(k)", "x += N"),
+    *("x = load('d.csv')['v'].sum()", "log.append(open('content/data/label.txt').read())"),
+    # Changes in place, and shared objects.
+    *("net.fit(k)", "held = [net]", "held[0].fit(N)", "net = Net().fit(x)", "book['n'] = net"),
+    *("a += k", "view = a[1:3]", "view *= N", "a = a + N", "net.w = a[:3]", "tool.seen.append(k)"),
+    *("for i in range(N): log.append(i + k)", "book[N] = log", "log = list(log)", "tool.bump()"),
+    # Generators.
+    *("x = rng.random()", "rng = np.random.default_rng(N)", "log.append(np.random.rand())"),
+    *("np.random.seed(N)", "random.seed(N)", "log.append(random.random())"),
+    *("x = np.random.default_rng().random()", "x = np.random.RandomState(N).rand()"),
+    # Libraries' settings.
+    *("np.set_printoptions(precision=N)", "log.append(str(a / 7))", "tool.digits(N)"),
+    *("log.append(str(decimal.Decimal(1) / 7))", "math.mine = N", "log.append(math.mine)"),
+]
+STATE = """
+print(log, x)
+state = repr((
+    net.w, held[0].w, held[0] is net, book.get("n") is net, a, view, x, k, log, len(book),
+    [part is log for part in book.values()], tool.seen, tool.count, math.mine, rng.random(),
+    random.random(), np.random.rand(), np.random.default_rng().random(), decimal.Decimal(1) / 3,
+    EDITION,
+))
+"""
+TOOL = """\
+import decimal
+seen, count = [], 0
+def scale(v): return v * N + count + len(seen)
+def bump():
+    global count
+    count += 1
+def digits(n): next(iter([decimal.getcontext()])).prec = n
+"""
+
+
+def numbered(text, generator):
+    return re.sub(r"\bN\b", str(generator.randint(1, 4)), text)
+
+
+def write_programs(course, programs, edition):
+    """The last is a lesson's cells, and the others are scripts."""
+    *scripts, cells = ["\n".join(lines) + STATE.replace("EDITION", edition) for lines in programs]
+    slides = [f"## Cells\n\n{cell(PROGRAM_START)}\n{cell(cells + 'state')}"]
+    for number, text in enumerate(scripts):
+        course.write(f"figures/p{number}.py", PROGRAM_START + text)
+        slides.append(f"## Script {number}\n\n{{{{ p{number}.state }}}}\n")
+    course.lesson("\n".join(slides))
+
+
+def test_reused_steps_equal_a_plain_run(either_course, tmp_path):
+    course = all_slow(either_course)
+    generator = random.Random(course.environment["CHALKDECK_WORKERS"])
+    shared = {"figures/tool.py": partial(numbered, TOOL)}
+    shared |= {path: REQUIRED[path] for path in ("content/data/d.csv", "content/data/label.txt")}
+    for path, content in shared.items():
+        course.write(path, content(generator))
+    programs = [
+        [numbered(text, generator) for text in generator.sample(STATEMENTS * 2, 60)]
+        for _ in range(4)
+    ]
+    write_programs(course, programs, "0")
+    course.build()
+    for edition, path in enumerate([None, *shared], 1):
+        for lines in programs:
+            for _ in range(3):
+                place = generator.randrange(len(lines))
+                new = [numbered(generator.choice(STATEMENTS), generator)]
+                lines[place : place + generator.randrange(2)] = new
+        write_programs(course, programs, str(edition))
+        if path:
+            course.write(path, shared[path](generator))
+        assert len(reused(course, course.build())) > 40
+        shutil.rmtree(tmp_path / "clean", ignore_errors=True)
+        clean = Course(tmp_path / "clean").copy_of(course.root)
+        clean.environment[SLOW_VARIABLE] = "inf"
+        clean.build()
+        assert course.html() == clean.html() and course.files() == clean.files()

@@ -114,3 +114,12 @@ def test_the_branch_holds_exactly_the_sites_notebooks(tmp_path):
 @as_on_the_runner
 def test_a_branch_that_cannot_be_looked_up_fails_the_run(tmp_path):
     assert Hosted(tmp_path).publish({}, remote=tmp_path / "gone.git") != 0
+
+
+def test_slow_steps_are_kept_between_pushes_and_nothing_else_of_the_cache():
+    steps = JOBS["build"]["steps"]
+    restore, save = (step for step in steps if "actions/cache" in step.get("uses", ""))
+    assert restore["with"]["path"] == save["with"]["path"] == ".chalkdeck/steps"
+    assert save["with"]["key"].startswith(restore["with"]["restore-keys"])
+    assert steps.index(restore) < steps.index({"run": "make slides"})
+    assert steps.index({"run": "make check"}) < steps.index(save)

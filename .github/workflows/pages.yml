@@ -19,7 +19,7 @@ defaults:
     shell: bash
 
 jobs:
-  # The only job that runs the course's code, and it can write nothing.
+  # The only job that runs the course's code, and it can write nothing but its cache.
   build:
     runs-on: ubuntu-latest
     timeout-minutes: 30
@@ -36,9 +36,22 @@ jobs:
         run: |
           sudo apt-get update -qq
           sudo apt-get install -yqq --no-install-recommends fonts-noto-cjk fonts-noto-core
+      # Slow steps, so that a push repeats no fit whose inputs are the same. Whoever can read the
+      # repository can read this cache: remove both steps if a script fetches data with a secret.
+      - uses: actions/cache/restore@v5
+        with:
+          path: .chalkdeck/steps
+          key: steps-${{ github.run_id }}-${{ github.run_attempt }}
+          restore-keys: steps-
       - run: make slides
       - run: make check
       - run: make pdf
+      # After a finding too, so that the push which fixes it is quick.
+      - if: ${{ !cancelled() && hashFiles('.chalkdeck/steps/*.step') != '' }}
+        uses: actions/cache/save@v5
+        with:
+          path: .chalkdeck/steps
+          key: steps-${{ github.run_id }}-${{ github.run_attempt }}
       # Never presenter/, which has the notes. Hidden files are left out.
       - uses: actions/upload-pages-artifact@v5
         with:

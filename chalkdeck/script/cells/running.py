@@ -46,15 +46,15 @@ def run_cells(session: Session, recorder: Recorder) -> list[list[Output]]:
         for cell in session.cells:
             screens.append(screen := Screen(cell))
             with screen.showing():
-                screen.display(_run(cell, names, recorder, screen))
+                screen.display(_run(cell, names, recorder))
     return [screen.shown() for screen in screens]
 
 
-def _run(cell: Cell, names: dict[str, Any], recorder: Recorder, screen: Screen) -> object:
+def _run(cell: Cell, names: dict[str, Any], recorder: Recorder) -> object:
     """Returns the value of its last line, unless a semicolon follows that."""
     tree, file = parse_cell(cell, recorder), recorder.root / cell.place.file
     recorder.expect(str(file), hints_in(tree))
-    value = run_block(tree, str(file), names, screen)
+    value = run_block(tree, str(file), names, is_cell=True)
     if not tree.body or not isinstance(last := tree.body[-1], ast.Expr):
         return None
     line = cell.source.split("\n")[(last.end_lineno or 0) - cell.place.line - 1]

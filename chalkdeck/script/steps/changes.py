@@ -20,7 +20,6 @@ from chalkdeck.script.steps.doubt import Doubt, kind_of
 from chalkdeck.script.steps.reach import Node, Reach
 from chalkdeck.script.steps.store import MAX_STEP_BYTES, MEGABYTE
 
-
 # Or it makes no difference if they are.
 _NEVER_COPIED = (*reach.ATOMS, tuple, type, FunctionType, ModuleType, np.generic, np.dtype)
 
@@ -65,7 +64,7 @@ def _refuse_what_a_library_holds(values: list[object], before: Reach) -> None:
     for name, module in list(sys.modules.items()) if copied else ():
         variables = getattr(module, "__dict__", {})
         if not copied.isdisjoint(map(id, variables.values())) and not reach.is_course(variables):
-            raise Doubt(f"gives an object that {name} keeps too")
+            raise Doubt(f"gives an object that {name.partition('.')[0]} keeps too")
 
 
 def unpack(packed: bytes, before: Reach) -> Callable[[], object]:

@@ -7,11 +7,9 @@ from functools import wraps
 from typing import Any, NamedTuple
 
 from chalkdeck.script import api
+from chalkdeck.script.display import libraries
 from chalkdeck.script.tracking.recording import Recorder
 from chalkdeck.values import Columns
-
-# All that a cell shows goes through these methods of its screen.
-_SCREEN_METHODS = ("write", "add", "clear")
 
 
 class Call(NamedTuple):
@@ -21,18 +19,22 @@ class Call(NamedTuple):
     kwargs: dict[str, Any]
 
 
-def _receivers(screen: object) -> dict[str, tuple[Any, tuple[str, ...]]]:
+def has_screen() -> bool:
+    return libraries.screen is not None
+
+
+def _receivers() -> dict[str, tuple[Any, tuple[str, ...]]]:
     """Text that a script has sent elsewhere, as to a StringIO, is recorded there too."""
-    receivers: dict[str, tuple[Any, tuple[str, ...]]] = {"errors": (sys.stderr, ("write",))}
-    if screen is not None:
-        receivers["screen"] = screen, _SCREEN_METHODS
-    if sys.stdout is not screen and sys.stdout is not sys.stderr:
-        receivers["output"] = sys.stdout, ("write",)
+    receivers: dict[str, tuple[Any, tuple[str, ...]]] = {"output": (sys.stdout, ("write",))}
+    if sys.stderr is not sys.stdout:
+        receivers["errors"] = sys.stderr, ("write",)
+    if has_screen():
+        receivers["screen"] = libraries.screen, ("add", "clear")
     return receivers
 
 
 @contextmanager
-def recording_output(screen: object) -> Iterator[list[Call]]:
+def recording_output() -> Iterator[list[Call]]:
     calls: list[Call] = []
     running: list[Call] = []  # What a recorded call does in turn is not recorded again.
 
@@ -55,18 +57,18 @@ def recording_output(screen: object) -> Iterator[list[Call]]:
         own[method] = tapped
 
     with ExitStack() as undo:
-        for name, (receiver, methods) in _receivers(screen).items():
+        for name, (receiver, methods) in _receivers().items():
             for method in methods if hasattr(receiver, "__dict__") else ():
                 tap(name, receiver, method, undo)
         yield calls
 
 
-def can_replay(calls: list[Call], screen: object) -> bool:
-    return {call.receiver for call in calls} <= _receivers(screen).keys()
+def can_replay(calls: list[Call]) -> bool:
+    return {call.receiver for call in calls} <= _receivers().keys()
 
 
-def replay(calls: list[Call], screen: object) -> None:
-    receivers = _receivers(screen)
+def replay(calls: list[Call]) -> None:
+    receivers = _receivers()
     for call in calls:
         getattr(receivers[call.receiver][0], call.method)(*call.args, **call.kwargs)
 

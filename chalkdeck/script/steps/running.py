@@ -37,14 +37,14 @@ _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Import,
 current: "Steps | None" = None
 
 
-def run_block(tree: ast.Module, file: str, namespace: Namespace, screen: object = None) -> object:
-    """Runs a module, or the cell that has this screen. Returns the value of a last expression."""
+def run_block(tree: ast.Module, file: str, namespace: Namespace, is_cell: bool = False) -> object:
+    """Runs a module, or a cell. Returns the value of a last expression."""
     flags, result = 0, None
     for statement in tree.body:
         if isinstance(statement, ast.ImportFrom) and statement.module == "__future__":
             for alias in statement.names:
                 flags |= getattr(__future__, alias.name).compiler_flag
-    if screen is None and (docstring := ast.get_docstring(tree, clean=False)) is not None:
+    if not is_cell and (docstring := ast.get_docstring(tree, clean=False)) is not None:
         namespace["__doc__"] = docstring
     # All are compiled first, as a fault in any of them must stop the first from running.
     steps = current if current and current.looks_after(file) else None
@@ -53,16 +53,16 @@ def run_block(tree: ast.Module, file: str, namespace: Namespace, screen: object 
     codes = [_compiled(statement, file, flags) for statement in tree.body]
     for statement, code in zip(tree.body, codes, strict=True):
         result = None  # It may be large.
-        result = steps.run(statement, code, namespace, screen) if steps else eval(code, namespace)
+        result = steps.run(statement, code, namespace, is_cell) if steps else eval(code, namespace)
     return result
 
 
 def _compiled(statement: ast.stmt, file: str, flags: int) -> CodeType:
-    code: CodeType
+    tree: ast.Module | ast.Expression = ast.Module([statement], [])
+    mode = "exec"
     if isinstance(statement, ast.Expr):
-        code = compile(ast.Expression(statement.value), file, "eval", flags, dont_inherit=True)
-    else:
-        code = compile(ast.Module([statement], []), file, "exec", flags, dont_inherit=True)
+        tree, mode = ast.Expression(statement.value), "eval"
+    code: CodeType = compile(tree, file, mode, flags, dont_inherit=True)
     return code
 
 
@@ -120,14 +120,14 @@ class Steps:
             step.loads.append(load)
 
     def run(
-        self, statement: ast.stmt, code: CodeType, namespace: Namespace, screen: object
+        self, statement: ast.stmt, code: CodeType, namespace: Namespace, is_cell: bool
     ) -> object:
         if isinstance(statement, _DEFINITIONS) or not code.co_names:
             return eval(code, namespace)
         began = perf_counter()
         try:
             with self._recorder.paused():
-                step = self._step(statement, code, namespace, screen)
+                step = self._step(statement, code, namespace, is_cell)
         except Exception as error:  # An object may do anything when it is looked at.
             self._wasted += perf_counter() - began
             return self._run_in_doubt(statement, code, namespace, error)
@@ -148,11 +148,11 @@ class Steps:
             if seconds < self._slow:
                 self._wasted += looked
             elif os.getpid() == self._process:
-                self._save(step, None if screen is None else result, statement, code, seconds)
+                self._save(step, result if is_cell else None, statement, code, seconds)
         return result
 
     def _step(
-        self, statement: ast.stmt, code: CodeType, namespace: Namespace, screen: object
+        self, statement: ast.stmt, code: CodeType, namespace: Namespace, is_cell: bool
     ) -> Step:
         now, found = perf_counter(), mentions(code)
         spare = _SPARE_SECONDS + _SPARE_SHARE * (now - self._started) - self._wasted
@@ -163,7 +163,7 @@ class Steps:
             deadline = float("inf")
         if stopwatch := self._stopwatch(namespace):
             raise Doubt(f"may be timed from {stopwatch}; time it with time.perf_counter()")
-        return Step(code, namespace, own_variables(statement), self._around, screen, deadline)
+        return Step(code, namespace, own_variables(statement), self._around, is_cell, deadline)
 
     def _stopwatch(self, namespace: Namespace) -> str | None:
         """A variable that holds a reading of datetime's clock, which cannot be moved on."""

@@ -22,6 +22,8 @@ from chalkdeck.script.tracking.recording import Access, Journal, Recorder
 
 # With these, code can use a generator and leave it as it was.
 _GENERATOR_WORDS = {"seed", "getstate", "setstate", "get_state", "set_state", "get_bit_generator"}
+# These show something under a cell, and nothing under a script.
+_SCREEN_WORDS = {"display", "show", "clear_output"}
 # Without these, a module's text is read only to quote it in a warning.
 _SOURCE_WORDS = {"open", "read_text", "read_bytes", "getsource", "getsourcelines", "run_path"}
 
@@ -63,11 +65,11 @@ class Step:
         namespace: Namespace,
         own_variables: set[str],
         around: Surroundings,
-        screen: object,
+        is_in_cell: bool,
         deadline: float,
     ) -> None:
         self._code, self._namespace = code, namespace
-        self._around, self._screen = around, screen
+        self._around = around
         self._reach = reach = Reach(around.modules, deadline)
         reach.add_statement(code, namespace, own_variables)
         reach.digest()
@@ -75,9 +77,7 @@ class Step:
         for setting in made:  # A library that was given a function or a list sees it change.
             reach.add((setting.text, setting.digest, setting.value))
         self._usual = around.usual.changed()
-        self.key = digest(
-            ascii((reach.digest(), self._usual, screen is None, around.series)).encode()
-        )
+        self.key = digest(ascii((reach.digest(), self._usual, is_in_cell, around.series)).encode())
         self._generators, self._style = Generators.now(), settings.plot_style()
         self._declared = sorted(around.recorder.declared)
         self.loads: list[effects.Load] = []
@@ -95,6 +95,8 @@ class Step:
                 made = [s[:3] for s in settings.made if s.package in settings.PLOTTING]
                 plotting = sys.modules.get("chalkdeck.script.plots.plotting")
                 return digest(ascii((self._style, made, plotting and plotting._decimal)).encode())
+            case "screen":
+                return str(effects.has_screen())
             case "declared":
                 return digest(ascii(self._declared).encode())
         number, variable = int(kind), subject
@@ -119,7 +121,7 @@ class Step:
                     if not self._holds(header) or not (body := self._around.store.read_body(name)):
                         return None
                 calls, packed = pickle.loads(body)
-                if effects.can_replay(calls, self._screen):
+                if effects.can_replay(calls):
                     for module in header.imports:
                         import_module(module)
                     return header, calls, changes.unpack(packed, self._reach)
@@ -147,7 +149,7 @@ class Step:
         for load in header.loads if recorder.on_access else ():
             api.load(load.name, **load.options)
         result = apply()
-        effects.replay(calls, self._screen)
+        effects.replay(calls)
         self._generators._replace(**header.generators).restore()
         clocks.skip(header.seconds, header.processor_seconds)
         return Restored(result, header.seconds)
@@ -157,7 +159,7 @@ class Step:
         self._plots, self._streams = effects.OpenPlots(), (sys.stdout, sys.stderr)
         with (
             self._around.recorder.journal() as self._journal,
-            effects.recording_output(self._screen) as self._calls,
+            effects.recording_output() as self._calls,
         ):
             started, processor = perf_counter(), process_time()
             result = eval(self._code, self._namespace)
@@ -172,6 +174,8 @@ class Step:
             is_unseen, facts = self._facts(self._journal)
             used = self._generators_used(after, is_unseen)
             names = ["installation", *(f"generator {name}" for name in used), *self._unchanged()]
+            if self._reach.words & _SCREEN_WORDS:
+                names.append("screen")
             if is_unseen:
                 names.append("declared")
             if self._reach.packages & settings.PLOTTING or self._has_displayed():

@@ -45,7 +45,9 @@ def train():
     course.write("content/data/d.csv", "v\n1\n2\n").write("content/data/note.txt", "abc")
     assert course.lesson(lab).build().count("fitting") == 1
     before = course.files()
-    assert re.search(r"epoch 1 loss 0 0.25 \S*7", words(BeautifulSoup(course.html(), "html.parser")))
+    assert re.search(
+        r"epoch 1 loss ?0 ?0.25 \S*7", words(BeautifulSoup(course.html(), "html.parser"))
+    )
     carried = json.dumps(json.loads(before["slides/a/a.ipynb"]))
     assert "fitting" not in course.edit("content/a.md", "model * 2", "model * 3").build()
     assert course.files("slides") == {p: data for p, data in before.items() if p[0] == "s"}
