@@ -148,7 +148,8 @@ class Net:
     def __init__(self): self.w = np.ones(3)
     def fit(self, x): self.w = self.w * 2 + x; return self
 net, log, a, k, rng, x = Net(), [], np.arange(4.0), 1, np.random.default_rng(0), 0
-held, view, book, math.mine = [Net()], np.ones(2), {}, 0
+held, view, book = [Net()], np.ones(2), {}
+math.mine, y = 0, 0
 def f(v): return v + k
 """
 # N is a number. Each statement is slow, so any that is unchanged may be reused.

@@ -134,7 +134,9 @@ def reduced(value: Any) -> list[Any] | str:
         if isinstance(parts, str):
             return parts
         make, arguments, state, items, pairs = (*parts, None, None, None)[:5]
-        if type(value).__name__ == "MaskedArray" and state:  # Unpickling turns None into the default.
+        if (
+            type(value).__name__ == "MaskedArray" and state
+        ):  # Unpickling turns None into the default.
             fill = np.ma.default_fill_value(value) if state[-1] is None else state[-1]
             state = (*state[:-1], np.asarray(fill).item())
         return [make, arguments, state, tuple(items or ()), tuple(pairs or ())]

@@ -10,7 +10,7 @@ import os
 import re
 import sys
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -126,9 +126,10 @@ class Reporter:
     def add_reports(self, statement: ast.stmt) -> None:
         for node in _statements(statement):
             self._learn(node)
-            if isinstance(node, ast.Assign | ast.AugAssign):
-                for target in node.targets if isinstance(node, ast.Assign) else [node.target]:
-                    if not isinstance(target, ast.Name) and (package := self._package_of(target)):
+            if isinstance(node, ast.Assign | ast.AugAssign | ast.AnnAssign) and node.value:
+                targets = node.targets if isinstance(node, ast.Assign) else [node.target]
+                for target in _parts_assigned(targets):
+                    if package := self._package_of(target):
                         node.value = _reported(package, ast.unparse(target), node.value)
             if isinstance(node, ast.Assign | ast.Expr) and isinstance(node.value, ast.Call):
                 self._report_call(node.value, is_used=isinstance(node, ast.Assign))
@@ -199,6 +200,14 @@ def _statements(node: ast.AST) -> Iterator[ast.stmt]:
     for field in ("body", "handlers", "cases", "orelse", "finalbody"):
         for child in getattr(node, field, ()):
             yield from _statements(child)
+
+
+def _parts_assigned(targets: Sequence[ast.expr]) -> Iterator[ast.expr]:
+    for target in targets:
+        if isinstance(target, ast.Tuple | ast.List):
+            yield from _parts_assigned(target.elts)
+        elif isinstance(target, ast.Attribute | ast.Subscript):
+            yield target
 
 
 def _bound_in(statement: ast.stmt) -> Iterator[str]:
