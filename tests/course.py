@@ -10,6 +10,7 @@ import textwrap
 import time
 from io import BytesIO
 from pathlib import Path
+from unittest import mock
 
 import psutil
 from bs4 import BeautifulSoup
@@ -162,5 +163,6 @@ class Course:
 
     def build_in_process(self, capsys):
         """Far quicker than `build`, for lessons that use no script. Returns what it printed."""
-        main(["build", str(self.root)])
+        with mock.patch.dict(os.environ):  # Starting a worker sets variables, such as MPLBACKEND.
+            main(["build", str(self.root)])
         return "".join(capsys.readouterr())

@@ -36,6 +36,7 @@ def test_a_slip_or_a_wish_to_hide_is_an_error(course, capsys):
     assert course.mentions("SECRET") == []
 
 
+UNRUN = "---\neval: false\n---\n"
 PLOT = """#| echo: true
 #| code-summary: How
 #| fig-align: right
@@ -145,8 +146,8 @@ def test_what_only_looks_different_in_a_qmd_file_is_a_warning(course, capsys):
         ),
         "```{solution}\nSECRET\n```",
         '## SECRET {visible="false"}',
-        cell("#| results: hide\n#| eval: false\nSECRET"),
-        cell("#| tags: [solution]\n#| eval: false\nSECRET"),
+        UNRUN + cell("#| results: hide\nSECRET"),
+        UNRUN + cell("#| tags: [solution]\nSECRET"),
     ],
 )
 def test_what_a_qmd_file_may_mean_to_hide_is_an_error(course, capsys, text):
