@@ -92,6 +92,7 @@ def test_one_of_several_sheets_must_be_named(loaded):
     with pytest.raises(Mistake, match='has no sheet "Term 3"'):
         loaded(both, sheet="Term 3")
     assert loaded(both, sheet="term 2")["score"] == [1]
+    assert loaded(workbook([["Read me"], ["From the registry."]], SCORES))["score"] == [1, 2, 3]
     hidden = workbook(SCORES, SCORES[:2], change=lambda s: setattr(s, "sheet_state", "hidden"))
     assert loaded(hidden)["score"] == [1, 2, 3]
 

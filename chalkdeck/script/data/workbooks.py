@@ -63,9 +63,16 @@ def _filled_sheets(book: Any) -> list[str]:
     ]
 
 
+def _is_prose(sheet: Any) -> bool:
+    """Whether each row is one piece of text at most, as on a sheet named "Read me"."""
+    rows = ([value for value in row if value is not None] for row in sheet.values)
+    return all(len(row) <= 1 and all(isinstance(value, str) for value in row) for row in rows)
+
+
 def _chosen_sheet(book: Any, file: str, name: str | None) -> Any:
     if name is None:
         names = _filled_sheets(book)
+        names = [name for name in names if not _is_prose(book[name])] or names
         if len(names) > 1:
             listed = ", ".join(f'"{name}"' for name in names)
             raise Mistake(f'{file} has the sheets {listed}; give load() one, as sheet="{names[0]}"')
