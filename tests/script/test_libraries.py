@@ -10,6 +10,7 @@ from contextlib import closing
 import h5py
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 import scipy.io
 import scipy.sparse
@@ -17,6 +18,7 @@ import scipy.sparse
 from chalkdeck.compute.cache import Cache
 from chalkdeck.inputs import Snapshot, installation
 from tests.course import Course, words
+from tests.test_lab_data import lab_of, packed_data
 
 HELPER = """
     import json
@@ -50,6 +52,7 @@ SCRIPTS = {
             "lazy.parquet": "pl.scan_parquet([near('lazy.parquet')]).collect().item()",
             "~runs/1/r.csv": "pl.scan_csv(f'{far}/runs/**/*.csv').sum().collect().item()",
             "sql.csv": "pl.sql(\"FROM read_csv('content/data/sql.csv')\").collect().item()",
+            "e.bin": "pl.DataFrame.deserialize(near('e.bin')).item()",
             "h.h5": "h5py.File(near('h.h5'))['x'][0]",
             "~linked.h5": "h5py.File(f'{far}/links.h5')['link'][0]",
             "~virtual.h5": "h5py.File(f'{far}/links.h5')['virtual'][0]",
@@ -110,6 +113,8 @@ def save(path, number):
         case ".h5":
             with h5py.File(path, "w") as file:
                 file["x"] = np.array([number])
+        case ".bin":
+            pl.DataFrame({"x": [number]}).serialize(path)
         case ".py":
             path.write_text(f"x = {number}")
         case _:
@@ -186,3 +191,12 @@ def test_what_still_cannot_be_seen_runs_at_every_build(course):
     assert why_stale(course, "own") is None
     (course.root / "out.csv").unlink()
     assert why_stale(course, "own") == "out.csv is gone"
+
+
+def test_a_notebook_carries_what_only_a_worker_process_read(course):
+    code = (
+        "from pathlib import Path\nfrom joblib import Parallel, delayed\n"
+        "print(len(Parallel(2)([delayed(Path.read_text)(Path(f'content/data/{1}.txt'))])))"
+    )
+    course.write("content/data/1.txt", "CARRIED").lesson(lab_of(code)).build()
+    assert b"CARRIED" in packed_data(course)

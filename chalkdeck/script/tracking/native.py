@@ -14,12 +14,13 @@ from chalkdeck.inputs import package_folders
 KNOWN_LIBRARIES = {
     *("numpy", "scipy", "matplotlib", "PIL", "yaml", "pandas", "polars", "h5py", "openpyxl"),
     *("sklearn", "joblib", "statsmodels", "seaborn", "sympy", "networkx", "plotly", "altair"),
-    "torch",
+    *("torch", "xgboost", "lightgbm"),
 }
 _READ_NOTHING = {
     *("contourpy", "kiwisolver", "fontTools", "numexpr", "bottleneck", "charset_normalizer"),
     *("markupsafe", "psutil", "regex", "gmpy2", "flint", "lz4", "zstandard", "brotli", "_brotli"),
     *("rpds", "wrapt", "orjson", "ujson", "simplejson", "msgspec", "pydantic_core", "wcwidth"),
+    *("nvidia", "triton"),
 }
 # readers.py sees what the known libraries read with these, but not all that a script could.
 _BACKENDS = {"pyarrow", "lxml", "fastexcel", "python_calamine"}
@@ -56,7 +57,8 @@ def doubted_package(imported_by_the_course: set[str]) -> str | None:
     for file, package in _extensions().items():
         if file not in _merely_imported or package in imported_by_the_course:
             packages.add(package)
-    return min((name for name in packages - trusted if "__mypyc" not in name), default=None)
+    doubted = (name.lstrip("_") for name in packages - trusted if "__mypyc" not in name)
+    return min(doubted, default=None)
 
 
 def _extensions() -> dict[str, str]:

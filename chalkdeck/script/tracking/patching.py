@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable, Mapping, Sequence
 from functools import wraps
 from importlib.machinery import ModuleSpec
-from types import ModuleType
+from types import MethodType, ModuleType
 from typing import Any
 
 Patch = Callable[[ModuleType], None]
@@ -52,7 +52,10 @@ def listen(module: ModuleType, listeners: Mapping[str, Listener]) -> None:
     for name, listener in listeners.items():
         class_name, _, attribute = name.rpartition(".")
         owner = getattr(module, class_name, None) if class_name else module
-        if original := getattr(owner, attribute, None):
+        original = getattr(owner, attribute, None)
+        if isinstance(original, MethodType):
+            setattr(owner, attribute, classmethod(_telling(listener, original.__func__, skipped=1)))
+        elif original:
             wrapper = _telling(listener, original, skipped=1 if class_name else 0)
             setattr(owner, attribute, wrapper)
             wrappers[id(original)] = wrapper

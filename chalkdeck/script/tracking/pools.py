@@ -14,7 +14,7 @@ from chalkdeck.inputs import Fact
 from chalkdeck.script.tracking import hooks, recording
 from chalkdeck.script.tracking.importing import CourseFinder
 from chalkdeck.script.tracking.patching import when_imported
-from chalkdeck.script.tracking.recording import Recorder
+from chalkdeck.script.tracking.recording import Access, Recorder
 
 
 def install(recorder: Recorder) -> None:
@@ -32,6 +32,7 @@ def install(recorder: Recorder) -> None:
 
 class _Doings(NamedTuple):
     facts: dict[Fact, str]
+    accesses: set[tuple[Access, str]]  # For a lab, whose notebook carries those files.
     written: set[str]
     unseen_acts: set[str]
 
@@ -44,6 +45,11 @@ class _TaskRecorder(Recorder):
         self._digests: dict[Fact, str] = {}
         self._modules_judged = 0
         super().__init__(root, "", self._hear)
+        self.on_access = self._hear_of_access
+
+    def _hear_of_access(self, access: Access, subject: str) -> None:
+        if self.doings:
+            self.doings.accesses.add((access, subject))
 
     def _hear(self, fact: Fact, digest: str | None) -> None:
         if digest is not None:
@@ -89,7 +95,7 @@ class _Task(NamedTuple):
 
     def __call__(self, *args: Any, **kwargs: Any) -> "_Outcome":
         recorder = _task_recorder(self.root)
-        recorder.doings = _Doings({}, set(), set())
+        recorder.doings = _Doings({}, set(), set(), set())
         try:
             result = self.function(*args, **kwargs)
         except BaseException as error:
@@ -115,6 +121,8 @@ def _arrive(result: Any, doings: _Doings) -> Any:
             # Only this process knows which folders are the script's temporary ones.
             if fact.kind in ("env", "date") or recorder.tracked(recorder.root / fact.subject):
                 recorder.note(fact, digest)
+        for access, subject in sorted(doings.accesses):
+            recorder.saw(access, recorder.root / subject)
         for subject in doings.written:
             recorder.wrote(recorder.root / subject)
         for act in doings.unseen_acts:

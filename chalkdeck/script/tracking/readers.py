@@ -5,7 +5,8 @@ import os
 import re
 from collections.abc import Iterator
 from functools import partial, wraps
-from types import CodeType, ModuleType
+from itertools import chain
+from types import CodeType, FrameType, ModuleType
 from typing import Any
 from urllib.parse import unquote
 
@@ -14,7 +15,7 @@ from chalkdeck.script.tracking.recording import Recorder, running_frames
 
 _PATH_KEYWORDS = (
     *("source", "file", "path", "where", "input_file", "path_or_paths", "path_or_buffer"),
-    *("io", "f", "filename", "dest"),
+    *("io", "f", "filename", "dest", "data", "fname", "model_file"),
 )
 # By module, the functions whose first argument is a file, a folder or a list of them.
 _READERS = {
@@ -31,7 +32,11 @@ _READERS = {
     "scipy.io": ("mmread", "mminfo"),
     "torch": ("from_file",),
     "torch.jit": ("load",),
+    "xgboost": ("Booster.load_model",),
+    "lightgbm": ("Booster.__init__", "Booster.predict"),
 }
+# Given a path and not an array, these read it later, and other files beside it.
+_UNFOLLOWED = {"xgboost": ("DMatrix.__init__",), "lightgbm": ("Dataset.__init__",)}
 # Those whose second argument is the file that they write.
 _WRITERS = {"pyarrow.parquet": ("write_table",), "pyarrow.feather": ("write_feather",)}
 _POLARS_FORMATS = ("csv", "parquet", "ipc", "ipc_stream", "json", "ndjson", "avro")
@@ -50,8 +55,8 @@ def install(recorder: Recorder) -> None:
 
 def _paths(args: tuple[Any, ...], kwargs: dict[str, Any]) -> Iterator[str]:
     """Those in a call's first argument. Bytes are data, and an open file has been seen already."""
-    given = args[0] if args else next((kwargs[k] for k in _PATH_KEYWORDS if k in kwargs), None)
-    for item in given if isinstance(given, list | tuple) else [given]:
+    given = [*args[:1], *(kwargs[name] for name in _PATH_KEYWORDS if name in kwargs)]
+    for item in chain(*(value if isinstance(value, list | tuple) else [value] for value in given)):
         if isinstance(item, str | os.PathLike) and "\n" not in (path := os.fsdecode(item)):
             if path.startswith("file://"):
                 path = re.sub(r"^/(?=\w:)", "", unquote(path.removeprefix("file://")))
@@ -66,7 +71,13 @@ class _Files:
         listeners: dict[str, Listener] = dict.fromkeys(_READERS[module.__name__], self.on_read)
         for name in _WRITERS.get(module.__name__, ()):
             listeners[name] = lambda args, kwargs: self.on_write(args[1:], kwargs)
+        for name in _UNFOLLOWED.get(module.__name__, ()):
+            listeners[name] = partial(self._on_unfollowed, module.__name__)
         listen(module, listeners)
+
+    def _on_unfollowed(self, library: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> None:
+        if any(_paths(args, kwargs)):
+            self.recorder.cannot_see(f"gives a data file to {library}")
 
     def on_read(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> None:
         if type(kwargs.get("filesystem")).__name__ not in ("NoneType", "LocalFileSystem"):
@@ -100,8 +111,12 @@ class _Polars:
         self._statement: CodeType | None = None  # The last that ran a query.
 
     def watch(self, polars: ModuleType) -> None:
+        cannot_see = self._files.recorder.cannot_see
         listeners: dict[str, Listener] = {
             "SQLContext.execute": self._on_sql,
+            "DataFrame.deserialize": self._files.on_read,
+            "Expr.deserialize": self._files.on_read,
+            "LazyFrame.deserialize": lambda *_: cannot_see("loads a saved query of polars"),
             "LazyFrame.__setstate__": self._on_unpickling,
         }
         for name in dir(polars):
@@ -115,6 +130,7 @@ class _Polars:
         for format in _POLARS_FORMATS:
             listeners[f"DataFrame.write_{format}"] = self._files.on_write
             listeners[f"LazyFrame.sink_{format}"] = self._on_sink
+        listeners["read_clipboard"] = lambda *_: cannot_see("reads the clipboard")
         listen(polars, listeners)
 
     def _read(self, pattern: str) -> None:
@@ -163,7 +179,7 @@ class _Polars:
                     self._files.recorder.note(fact)
 
 
-def _polars_frames() -> Iterator[Any]:
+def _polars_frames() -> Iterator[FrameType]:
     return (f for f in running_frames() if str(f.f_globals.get("__name__")).startswith("polars."))
 
 
