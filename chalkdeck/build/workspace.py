@@ -45,7 +45,9 @@ class Workspace(ExitStack):
             self.sites = Sites(self.snapshot, self.cache, report, settled)
             for site in self.sites.both:
                 opening.callback(site.settle)
-            self.course = survey(self.snapshot)
+            self.course = survey(
+                self.snapshot, lambda path: self.cache.get("lesson", path, "record")
+            )
             self.push(opening.pop_all())
 
     def _wait_for_other_build(self) -> None:

@@ -1,14 +1,16 @@
 """Which lessons and scripts a course folder holds."""
 
+import json
 import keyword
 import re
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from chalkdeck.course.notebook_file import is_meant_as_lesson
-from chalkdeck.inputs import Inputs, Snapshot
+from chalkdeck.inputs import Fact, Inputs, Snapshot, digest
 from chalkdeck.problems import NOTEBOOK_SUFFIX, Mistake, Place, Problem, error_at, is_notebook
 
 CONTENT, FIGURES, TEMPLATES = "content", "figures", "templates"
@@ -70,12 +72,18 @@ def require_course(root: Path) -> None:
         )
 
 
-def survey(snapshot: Snapshot) -> Course:
+def survey(snapshot: Snapshot, was_built: Callable[[str], object] = lambda path: False) -> Course:
+    """A lesson that `was_built` stays one while Jupyter writes it, and so keeps its results."""
     problems = []
     lessons: dict[str, str] = {}
     by_folded_name: dict[str, str] = {}
     paths = snapshot.files_under(CONTENT, skip=_NOT_LESSONS)
-    sources = [path for path in paths if holds_a_lesson(snapshot, path, {})]
+    sources = [
+        path
+        for path in paths
+        if holds_a_lesson(snapshot, path, {})
+        or (is_notebook(path) and was_built(path) and not _is_whole(snapshot, path))
+    ]
     for path in sorted(sources, key=_precedence):
         by_folded_name.setdefault(lesson_name(path).casefold(), path)
     for path in sources:
@@ -95,6 +103,15 @@ def survey(snapshot: Snapshot) -> Course:
                 scripts.add(file[:-3])
     plain_notebooks = sorted(set(filter(is_notebook, paths)).difference(sources))
     return Course(lessons, frozenset(scripts), problems, plain_notebooks)
+
+
+def _is_whole(snapshot: Snapshot, notebook: str) -> bool:
+    try:
+        data = snapshot.read(notebook, {})
+        # If it has changed since the last look, what that saw may have been a part.
+        return bool(json.loads(data)) and snapshot.observe(Fact("file", notebook)) == digest(data)
+    except (OSError, ValueError, RecursionError):
+        return False
 
 
 def _precedence(path: str) -> tuple[bool, bool]:

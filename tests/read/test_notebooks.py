@@ -197,6 +197,14 @@ def test_the_preview_follows_a_save_and_outputs_run_nothing(course):
         assert "checkpoint" not in preview.output()
 
 
+def test_a_notebook_that_is_half_saved_keeps_its_deck_and_its_results(course):
+    whole = notebook(code("6 * 7", "slide"))
+    course.write(PATH, whole).write("content/new.ipynb", "").build()
+    output = course.write(PATH, whole[:30]).fail()
+    assert "not valid JSON" in output and "42" in course.html()
+    assert "ran the cells" not in course.write(PATH, whole + "\n").build()
+
+
 def test_settings_make_a_lesson_whose_headings_split(course, capsys):
     cells = text(f"{SETTINGS}\n# Part\n## One\nfirst"), text("more\n\n# Two\n- a\n\n---\nthird")
     course.write(PATH, notebook(*cells)).build_in_process(capsys)
