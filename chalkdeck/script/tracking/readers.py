@@ -116,7 +116,7 @@ class _Polars:
             "SQLContext.execute": self._on_sql,
             "DataFrame.deserialize": self._files.on_read,
             "Expr.deserialize": self._files.on_read,
-            "LazyFrame.deserialize": lambda *_: cannot_see("loads a saved query of polars"),
+            "LazyFrame.deserialize": self._on_saved_query,
             "LazyFrame.__setstate__": self._on_unpickling,
         }
         for name in dir(polars):
@@ -154,6 +154,11 @@ class _Polars:
         for _, pattern in _FILE_IN_SQL.findall(str(args[0] if args else kwargs.get("query"))):
             self._read(os.path.expanduser(pattern))
             self._has_lazy_sources = True
+
+    def _on_saved_query(self, *_: object) -> None:
+        """Its plan names files that it does not tell. A restored step has noted its own."""
+        if not any(frame.f_code.co_name == "__setstate__" for frame in _polars_frames()):
+            self._files.recorder.cannot_see("loads a saved query of polars")
 
     def _on_unpickling(self, *_: object) -> None:
         self._has_lazy_sources = True
