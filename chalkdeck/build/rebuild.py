@@ -134,6 +134,7 @@ class Rebuild:
             typesetter = Typesetter(context)
             for formula in (f for known in opened.forecasts for f in known.formulas):
                 typesetter.work_ahead(*formula)
+            self.theme.work_ahead()
         with context.collecting(context.file.start):
             try:
                 writer = self._writer(*complete_tree(context, opened.sections), context)

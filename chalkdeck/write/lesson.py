@@ -122,11 +122,12 @@ class LessonWriter:
         around = _digest(self.surroundings, self.variables["lesson"], self.stages, list(self.sites))
         keys = {s: ("slide", s.digest(), s.id, s.stage, around) for s in self.lesson.slides}
         kept = {s: context.recall(key, s.start, self._is_published) for s, key in keys.items()}
-        request_figures((slide.tree for slide in keys if not kept[slide]), context)
-        return [
-            kept[slide] or context.record(key, slide.start, partial(self._write, slide))
-            for slide, key in keys.items()
-        ]
+        due = [slide for slide in keys if not kept[slide]]
+        request_figures((slide.tree for slide in due), context)
+        # The others are written while the figures are drawn.
+        for slide in sorted(due, key=lambda slide: Plot in slide.frozen.node_types):
+            kept[slide] = context.record(keys[slide], slide.start, partial(self._write, slide))
+        return list(kept.values())
 
     def _is_published(self, slide: _WrittenSlide) -> bool:
         outputs = slide.outputs.items()

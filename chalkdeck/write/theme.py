@@ -4,6 +4,7 @@ import marshal
 import re
 import traceback
 from collections.abc import Callable, MutableMapping
+from contextlib import suppress
 from functools import cached_property
 from typing import Any, NamedTuple
 from urllib.parse import quote
@@ -33,6 +34,7 @@ _VENDOR = _BUILT_IN / "vendor" / "web"
 _PREFIX = "theme/"  # Names the built-in template even where the course overrides it.
 _NOT_ASSETS = (".html", ".mplstyle", ".md", ".py", "~")
 _ALWAYS_PUBLISHED = (".css", ".js", ".woff", ".woff2", ".ttf", ".otf")
+_ALWAYS_USED = [f"{n}.html" for n in ("slide", "part", "deck", "page", "head", "about", "index")]
 _WIDGET = re.compile(r"widgets/[^/]*\.js")
 _LISTED = {*asset_lists.DECK, *asset_lists.PAGE, *asset_lists.INDEX}
 
@@ -157,6 +159,12 @@ class Theme(BaseLoader):
                 "course", "template", name, cached := (filename, source, marshal.dumps(code))
             )
         return Template.from_code(environment, marshal.loads(cached[2]), globals or {})
+
+    def work_ahead(self) -> None:
+        """Compiles the templates that every lesson needs, while its scripts start."""
+        for name in _ALWAYS_USED:
+            with suppress(CourseError, TemplateSyntaxError):  # Rendering reports it.
+                self.environment.get_template(name)
 
     def render(self, name: str, /, **context: Any) -> str:
         try:
