@@ -156,6 +156,7 @@ class Chart(Widget):
 class Result(Element):
     """What an object shows as HTML or Markdown. It has a source if it is a script's value."""
 
+    text: str = ""  # In its place, if it makes no sense without its styles.
     source: Source | None = None
 
 

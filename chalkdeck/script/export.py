@@ -365,7 +365,7 @@ class _Exporter:
         try:
             return output_of(value)
         except Exception as error:  # Only a lesson that shows it should fail.
-            return Output("unshowable", f"failed to show ({type(error).__name__}: {error})")
+            return objects.failure(error)
 
 
 @cache

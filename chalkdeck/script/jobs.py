@@ -75,7 +75,7 @@ class Output(NamedTuple):
         "unshowable",  # Its content says why, as in "is past the limit".
     ]
     content: str
-    text: str = ""  # A formula in plain letters, or an image's description.
+    text: str = ""  # A formula or a diagram in plain letters, or an image's description.
     styles: tuple[Styled, ...] = ()
     png: str = ""  # A figure in base 64, for a notebook.
     width: int = 0  # In pixels, if an image asks for one.

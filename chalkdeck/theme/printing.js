@@ -75,7 +75,7 @@
   }
 
   function finish() {
-    for (const folded of document.querySelectorAll("details")) folded.open = true;
+    for (const folded of document.querySelectorAll("details:not(.lib-sk-top-container *)")) folded.open = true;
     if (window.Reveal) holdSlidesToTheirSize();
     window.chalkdeck.refresh?.();
     if (window.Reveal && document.querySelector("aside.notes")) putNotesUnderSlides();

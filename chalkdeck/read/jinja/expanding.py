@@ -31,7 +31,7 @@ from chalkdeck.read.outputs.converting import node_of
 from chalkdeck.read.shield import Shielded, shield
 from chalkdeck.read.values.numbers import NumberFormats
 from chalkdeck.read.values.tables import table_of
-from chalkdeck.read.values.value_text import Shown, show, usable
+from chalkdeck.read.values.value_text import Shown, is_formula, show, usable
 from chalkdeck.values import Labelled, Record, TableData
 
 _OWN_TEXT = ":"  # The template's name for the text in hand. No file has it.
@@ -203,7 +203,7 @@ class Expander(Environment):
 
     def _join(self, items: Iterable[Any], d: str = "", attribute: str | None = None) -> str:
         items = [item if attribute is None else self.getitem(item, attribute) for item in items]
-        if any(isinstance(item, Markup) for item in (d, *items)):
+        if any(isinstance(item, Markup) or is_formula(item) for item in (d, *items)):
             return self._token(d).join(map(self._token, items))
         return d.join(show(item, self.formats).text for item in items)
 

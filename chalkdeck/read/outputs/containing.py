@@ -9,6 +9,8 @@ from chalkdeck.script.jobs import OUTPUT_ID
 _ROOT = f"{OUTPUT_ID}0"
 CLASS_PREFIX = "lib-"  # So that a library's "notes" or "fragment" means nothing to the theme.
 _DROPPED = ("script", "link", "meta", "base", "title", "plaintext")
+# scikit-learn's tooltips and advice, which are most of its HTML, and which a search would find.
+_HELP = {"param-doc-description", "sk-estimator-doc-link", "sk-text-repr-fallback"}
 _UNWRAPPED = ("html", "head", "body")
 # reveal.js takes any section for a slide, and any aside for notes.
 _AS_DIV = ("section", "aside", "main")
@@ -57,7 +59,7 @@ def _without_page_parts(part: Node) -> Iterable[Node]:
         return part.children
     if part.tag in ("table", "thead", "tbody", "tr"):
         part.children = [child for child in part.children if not is_blank(child)]
-    return [] if part.tag in _DROPPED else [part]
+    return [] if part.tag in _DROPPED or _HELP.intersection(part.classes) else [part]
 
 
 def _scoped(css: str, prefix: str) -> str:
@@ -68,7 +70,7 @@ def _scoped(css: str, prefix: str) -> str:
         for rule in parsed:
             if rule.type == "qualified-rule":
                 selectors = ",".join(map(within_root, _split_at_commas(rule.prelude)))
-                yield f"{selectors}{{{' '.join(tinycss2.serialize(rule.content).split(chr(10)))}}}"
+                yield f"{selectors}{{{tinycss2.serialize(rule.content)}}}"
             elif rule.type == "at-rule" and rule.content and rule.lower_at_keyword in _CONDITIONS:
                 inner = "".join(rules(tinycss2.parse_rule_list(rule.content)))
                 condition = tinycss2.serialize(rule.prelude)

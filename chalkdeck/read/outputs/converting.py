@@ -50,7 +50,9 @@ def node_of(
         case "formula":
             return Element("p", children=[Math(output.content, display=True)])
         case "html":
-            return contained(read_html(output.content), renames_classes=True)
+            result = contained(read_html(output.content), renames_classes=True)
+            result.text = output.text
+            return result
         case "markdown":
             return _markdown(output.content, context, place)
         case "unshowable":

@@ -21,12 +21,17 @@ def lay_out_values(holder: Node) -> None:
     for child in holder.children:
         if isinstance(child, Value):
             children += _laid_out(child, takes_blocks)
-        elif child.children and not isinstance(child, Math | Image) and not is_code(child):
+        elif child.children and not _holds_only_text(child):
             lay_out_values(child)
             children += _split_around_blocks(child)
         else:
             children.append(child)
     holder.children = children
+
+
+def _holds_only_text(part: Node) -> bool:
+    is_raw = isinstance(part, Element) and part.tag in ("svg", "textarea", "option")
+    return is_raw or isinstance(part, Math | Image) or is_code(part)
 
 
 def _laid_out(value: Value, takes_blocks: bool) -> list[Node]:

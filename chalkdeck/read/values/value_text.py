@@ -45,6 +45,11 @@ def usable(value: Any) -> Any:
     return value
 
 
+def is_formula(value: Any) -> bool:
+    output = value.output if isinstance(value, Exact | Record) else None
+    return output is not None and output.kind == "formula"
+
+
 def show(value: Any, formats: NumberFormats) -> Shown:
     if isinstance(value := usable(value), Shown):
         return value

@@ -4,7 +4,8 @@ import io
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from matplotlib.figure import Figure
 
@@ -28,6 +29,7 @@ class Screen(io.TextIOBase):
         self._shown: list[Output] = []
         self._terminal = Terminal()
         self._clears_next = False
+        self._by_display_id: dict[object, int] = {}  # The index of each among those shown.
 
     @contextmanager
     def showing(self) -> Iterator[None]:
@@ -57,80 +59,107 @@ class Screen(io.TextIOBase):
         """IPython's `clear_output`. With `wait`, it clears once there is more to show."""
         self._clears_next = wait
         if not wait:
-            self._shown, self._terminal = [], Terminal()
+            self._shown, self._by_display_id, self._terminal = [], {}, Terminal()
 
-    def display(self, *values: Any, raw: bool = False, clear: bool = False, **_: Any) -> None:
-        if clear:
+    def display(
+        self, *values: Any, raw: bool = False, display_id: Any = None, **options: Any
+    ) -> "_Handle | None":
+        """IPython's `display`."""
+        if options.get("clear"):
             self.clear()
+        if display_id is True:
+            display_id = f"display {len(self._by_display_id)}"
         for value in values:
-            if isinstance(value, Table):
-                message = "a cell cannot show a Table; make it in a script, and show it with {{ }}"
-                raise error_at(self.place, message)
-            if isinstance(value, Figure):
-                self._draw(value)
-            elif value is not None and not _is_drawing(value):
-                self._display(value, raw)
+            if output := self._output_of(value, raw):
+                self.add(output, display_id)
+        return None if display_id is None else _Handle(display_id)
 
-    def _display(self, value: Any, raw: bool) -> None:
-        output = objects.bundle_output(value) if raw else objects.rich_output(value)
-        if output:
-            self.add(output)
-        elif figure := objects.figure_of(value):
-            self._draw(figure)
-        elif hasattr(type(value), "_ipython_display_"):
+    def _output_of(self, value: Any, raw: bool) -> Output | None:
+        if isinstance(value, Table):
+            message = "a cell cannot show a Table; make it in a script, and show it with {{ }}"
+            raise error_at(self.place, message)
+        if isinstance(value, Figure):
+            return self._drawn(value)
+        if value is None or _is_drawing(value):
+            return None
+        if output := objects.bundle_output(value) if raw else objects.rich_output(value):
+            return output
+        if hasattr(type(value), "_ipython_display_"):
             value._ipython_display_()
-        else:
-            self.add(objects.text_output(value))
+            return None
+        output = objects.text_output(value)
+        if output.kind == "unshowable" and (figure := objects.figure_of(value)):
+            return self._drawn(figure)  # Such as a seaborn grid.
+        return output
 
-    def add(self, output: Output) -> None:
-        """A reused step replays its calls of this, of `write` and of `clear`."""
+    def add(self, output: Output, display_id: Any = None) -> None:
+        """A reused step replays its calls of this, of `write` and of `clear`.
+
+        An output takes the place of the last one with its `display_id`.
+        """
         if self._clears_next:
             self.clear()
-        if output.kind == "text":
+        if output.kind == "unshowable":
+            output = output._replace(line=self._running_line())
+        if display_id in self._by_display_id:
+            self._shown[self._by_display_id[display_id]] = output
+        elif output.kind == "text" and display_id is None:
             self._terminal.start_line()
             self.write(f"{output.content}\n")
-        elif output.kind == "unshowable":
-            self.shown().append(output._replace(line=self._running_line()))
         else:
             self.shown().append(output)
+            if display_id is not None:
+                self._by_display_id[display_id] = len(self._shown) - 1
 
     def _running_line(self) -> int:
         """Counted from the cell's start. Once its code has run, that is its last line."""
-        lines = self.cell.source.split("\n")
         for frame in running_frames():
-            if frame.f_code.co_name == "<module>" and frame.f_code.co_filename.replace(
-                "\\", "/"
-            ).endswith(self.place.file):
+            file = Path(frame.f_code.co_filename)
+            if frame.f_code.co_name == "<module>" and file.name == Path(self.place.file).name:
                 return frame.f_lineno - self.place.line
+        lines = self.cell.source.split("\n")
         code = (n for n, line in enumerate(lines, 1) if line.strip()[:1] not in ("", "#"))
         return max(code, default=1)
 
     def draw_open_figures(self) -> None:
         pyplot = sys.modules.get("matplotlib.pyplot")
         for number in pyplot.get_fignums() if pyplot else ():
-            self._draw(sys.modules["matplotlib.pyplot"].figure(number))
+            self.display(sys.modules["matplotlib.pyplot"].figure(number))
 
-    def _draw(self, figure: Figure) -> None:
+    def _drawn(self, figure: Figure) -> Output | None:
         if pyplot := sys.modules.get("matplotlib.pyplot"):
             pyplot.close(figure)
         if sum(output.kind == "figure" for output in self._shown) == MAX_FIGURES:
             raise error_at(self.place, f"this cell is past the limit of {MAX_FIGURES} figures")
-        if len(figure.get_children()) > 1:
-            try:
-                self.add(Output("figure", plotting.as_svg(figure)))
-            except Exception as error:  # No frame of the author's would tell the line.
-                message = f"this cell's figure cannot be drawn: {str(error).strip()}"
-                raise error_at(self.place, message) from None
+        if len(figure.get_children()) <= 1:
+            return None
+        try:
+            return Output("figure", plotting.as_svg(figure))
+        except Exception as error:  # No frame of the author's would tell the line.
+            message = f"this cell's figure cannot be drawn: {str(error).strip()}"
+            raise error_at(self.place, message) from None
 
 
-def _is_drawing(value: object) -> bool:
+class _Handle(NamedTuple):
+    """What `display(…, display_id=True)` returns."""
+
+    display_id: Any
+
+    def update(self, value: Any, **options: Any) -> None:
+        libraries.display(value, display_id=self.display_id, **options)
+
+    def display(self, value: Any, **options: Any) -> None:
+        self.update(value, **options)
+
+
+def _is_drawing(value: Any) -> bool:
     """Whether it is what a plotting call returns, which the figure itself stands for."""
     if isinstance(value, list | tuple):
         return any(map(_is_drawing, value))
     if isinstance(value, dict):  # As from boxplot.
         return any(map(_is_drawing, value.values()))
-    if objects.is_a(value, "numpy", "ndarray") and value.dtype == object:  # type: ignore[attr-defined]
-        return any(map(_is_drawing, value.flat))  # type: ignore[attr-defined]
+    if objects.is_a(value, "numpy", "ndarray") and value.dtype == object:
+        return any(map(_is_drawing, value.flat))
     is_matplotlibs = type(value).__module__.startswith(("matplotlib", "mpl_toolkits"))
     return is_matplotlibs and not objects.is_a(value, "matplotlib.colors", "Colormap")
 

@@ -59,8 +59,12 @@ def rich_output(value: Any) -> Output | None:
     try:
         return _within_the_limit(_rich_output(value))
     except Exception as error:  # It is an error only where a lesson shows it.
-        reason = f"{type(error).__name__}: {str(error).strip().partition(chr(10))[0]}"
-        return Output("unshowable", f"is a {type(value).__name__} that failed to show ({reason})")
+        return failure(error)
+
+
+def failure(error: Exception) -> Output:
+    headline = str(error).strip().partition("\n")[0]
+    return Output("unshowable", f"failed to show ({type(error).__name__}: {headline})")
 
 
 def text_output(value: Any) -> Output:
@@ -98,7 +102,10 @@ def _rich_output(value: Any) -> Output | None:
         if media_type == "text/html" and _is_estimator(value):
             # Its script only follows a notebook's dark theme, and copies names.
             content = re.sub(r"(?is)<script\b.*?</script>", "", content)
-        return _output(media_type, content, metadata)
+        output = _output(media_type, content, metadata)
+        # Checkboxes fold the parts of a diagram, such as scikit-learn's or xarray's.
+        is_diagram = output.kind == "html" and "<style" in content and "<input" in content
+        return output._replace(text=without_addresses(repr(value))) if is_diagram else output
     return None
 
 
@@ -133,9 +140,17 @@ def _forms(value: Any) -> Iterator[tuple[str, Any, dict[str, Any]]]:
             yield media_type, content, metadata
 
 
+def _svg_file(svg: str | bytes) -> bytes:
+    """Outside HTML it must name its namespace."""
+    data = svg.encode() if isinstance(svg, str) else svg
+    if re.search(rb"<svg[^>]*\sxmlns\s*=", data):
+        return data
+    return data.replace(b"<svg", b'<svg xmlns="http://www.w3.org/2000/svg"', 1)
+
+
 def _output(media_type: str, content: Any, metadata: dict[str, Any]) -> Output:
     if media_type.startswith("image/"):
-        data = content.encode() if isinstance(content, str) and "svg" in media_type else content
+        data = _svg_file(content) if "svg" in media_type else content
         encoded = data if isinstance(data, str) else base64.b64encode(data).decode()
         size = {key: int(metadata[key]) for key in ("width", "height") if metadata.get(key)}
         address = f"data:{media_type};base64,{encoded}"

@@ -30,7 +30,8 @@
 
   chalkdeck.widget(async (element, { data, layout = {}, frames }) => {
     const style = getComputedStyle(element);
-    await document.fonts.load(`${style.fontSize} ${style.fontFamily}`);
+    // Labels are measured once, so their font must be in.
+    await Promise.allSettled([document.fonts.load(`${style.fontSize} ${style.fontFamily}`)]);
     applyTheme(layout, style);
     const plot = element.appendChild(chalkdeck.make("div", { className: "drawing" }));
     let size = sizeOf(element);

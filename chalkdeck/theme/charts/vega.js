@@ -40,7 +40,8 @@
 
   chalkdeck.widget(async (element, chart) => {
     const style = getComputedStyle(element);
-    await document.fonts.load(`${style.fontSize} ${style.fontFamily}`);
+    // Labels are measured once, so their font must be in.
+    await Promise.allSettled([document.fonts.load(`${style.fontSize} ${style.fontFamily}`)]);
     const [holder, controls] = ["drawing", "controls"].map((className) => chalkdeck.make("div", { className }));
     element.append(holder, controls);
     const { width, height } = element.clientWidth ? { width: element.clientWidth, height: element.clientHeight } : UNSEEN_SIZE;

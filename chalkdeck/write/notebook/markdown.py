@@ -21,6 +21,7 @@ from chalkdeck.document.nodes import (
     Math,
     Node,
     Plot,
+    Result,
     Slide,
     Table,
     Text,
@@ -110,6 +111,10 @@ class MarkdownWriter:
                 return [_fenced(part.source, part.language)]
             case Block():
                 return self._box(part)
+            case Widget():
+                return [self._invitation()]
+            case Result() if part.text:
+                return [_fenced(part.text, "")]
             case Table():
                 return self._table(part)
             case Element("pre"):
@@ -182,7 +187,7 @@ class MarkdownWriter:
                 return self.footnotes.mark(part)
             case Image():
                 return " ".join([self._image(part), self.inline(title_of(part))]).strip()
-            case Widget():
+            case Widget() | Element("iframe"):
                 return self._invitation()
             case Link() if address := part.attributes.get("href"):
                 return f"[{self.inline(part.children)}](<{urljoin(self.web or '', address)}>)"
