@@ -108,7 +108,7 @@ def _script_for(library: str) -> bytes:
         package = find_spec("plotly")
         folder = Path(package.origin).parent if package and package.origin else Path("plotly")
         files, licences = [folder / "package_data/plotly.min.js"], []
-    files.append(ENGINE / "theme/charts" / f"{library}.js")
+    files += [ENGINE / "theme/charts" / name for name in ("room.js", f"{library}.js")]
     try:
         notices = [b"/*\n%b*/" % licence.read_bytes() for licence in licences]
         return b"\n;".join([*notices, *(file.read_bytes() for file in files)])

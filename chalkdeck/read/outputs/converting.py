@@ -34,6 +34,10 @@ from chalkdeck.read.shield import shield
 from chalkdeck.script.jobs import Output
 
 PICTURES = ("figure", "image", "plotly", "vega", "page")  # The kinds that take a description.
+_FRAME_STYLE = (
+    "<style>:where(body) { margin: 0; font-family: system-ui }"
+    ":where(img, video) { max-width: 100%; max-height: 75vh }</style>"
+)
 _MAP_TRACE = re.compile(r"scattergeo|choropleth|(?:scatter|choropleth|density)map(?:box)?")
 
 
@@ -107,7 +111,7 @@ def _frame(output: Output, description: str) -> Element:
         "class": "result-frame",
         "title": description,
         "sandbox": "allow-scripts",
-        "srcdoc": output.content,
+        "srcdoc": output.content + _FRAME_STYLE,
     }
     return Element("iframe", attributes)
 

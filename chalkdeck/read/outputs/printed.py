@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from chalkdeck.document.nodes import Element, Node, Text, plain
 from chalkdeck.script.jobs import Styled
 
-_LONGEST_LINE = 100
+_LONGEST_LINE, _MOST_LINES = 100, 15
 
 
 def printed(text: str, styles: Iterable[Styled] = ()) -> Element:
@@ -21,7 +21,11 @@ def printed(text: str, styles: Iterable[Styled] = ()) -> Element:
 
 
 def preformatted(parts: list[Node]) -> Element:
+    block = Element("pre", {"class": "output"}, children=[Element("samp", children=parts)])
+    lines = plain(parts).split("\n")
     # One long line would shrink them all. Shorter ones may be the rows of a table.
-    wraps = max(map(len, plain(parts).split("\n"))) > _LONGEST_LINE
-    classes = "output wraps" if wraps else "output"
-    return Element("pre", {"class": classes}, children=[Element("samp", children=parts)])
+    if max(map(len, lines)) > _LONGEST_LINE:
+        block.add_class("wraps")
+    if len(lines) > _MOST_LINES:  # Such as a regression's summary, which is then set closer.
+        block.add_class("long")
+    return block

@@ -2,9 +2,6 @@
 /* global Plotly */
 (() => {
   const DEFAULT_BACKGROUND = "#E5ECF6";
-  const UNSEEN_SIZE = { width: 1100, height: 460 }; // For a slide that is not laid out yet.
-
-  const sizeOf = ({ clientWidth: width, clientHeight: height }) => (width && height ? { width, height } : UNSEEN_SIZE);
 
   // Into the template, so that whatever the author has set wins.
   function applyTheme(layout, style) {
@@ -13,6 +10,9 @@
     const template = ((layout.template ??= {}).layout ??= {});
     template.font = { ...template.font, family: style.fontFamily, size };
     template.hoverlabel = { ...template.hoverlabel, font: { size } };
+    for (const trace of layout.template.data?.scatter ?? []) trace.marker = { size: size / 2, ...trace.marker };
+    // WebGL draws its labels larger.
+    for (const axis of ["xaxis", "yaxis", "zaxis"]) Object.assign(template.scene?.[axis] ?? {}, { tickfont: { size: size * 0.6 } });
     template.margin = { l: size, r: size, b: size, t: size * (layout.title?.text ? 3 : 1.5) };
     if (!layout.title?.text && layout.margin?.t === 60) layout.margin.t = size * 2; // Plotly Express keeps room for one.
     if (template.plot_bgcolor !== DEFAULT_BACKGROUND) return;
@@ -29,19 +29,17 @@
   }
 
   chalkdeck.widget(async (element, { data, layout = {}, frames }) => {
-    const style = getComputedStyle(element);
-    // Labels are measured once, so their font must be in.
-    await Promise.allSettled([document.fonts.load(`${style.fontSize} ${style.fontFamily}`)]);
+    const { style, size } = await chalkdeck.chartRoom(element);
     applyTheme(layout, style);
     const plot = element.appendChild(chalkdeck.make("div", { className: "drawing" }));
-    let size = sizeOf(element);
     const config = { displaylogo: false, showSendToCloud: false, modeBarButtonsToRemove: ["sendChartToCloud"] };
     await Plotly.newPlot(plot, { data, layout: { ...layout, ...size }, frames, config });
     if (window.chalkdeckPrinting) return freeze(element, plot, size);
     new ResizeObserver(() => {
-      const { width, height } = sizeOf(element);
-      if (!element.clientWidth || (width === size.width && height === size.height)) return;
-      Plotly.relayout(plot, (size = { width, height }));
+      const { clientWidth: width, clientHeight: height } = element;
+      if (!width || (width === size.width && height === size.height)) return;
+      Object.assign(size, { width, height });
+      Plotly.relayout(plot, { width, height });
     }).observe(element);
   });
 })();

@@ -1,7 +1,6 @@
 /* An Altair chart, in the theme's type and at the size of its room. It is published after Vega. */
 /* global vegaEmbed */
 (() => {
-  const UNSEEN_SIZE = { width: 1100, height: 460 }; // For a slide that is not laid out yet.
   const SCALED_TEXT = 18; // In a chart of several views, which keeps its shape and is scaled as a whole.
   const PALETTE = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#3b4654", "#b8a900", "#8a3ba8", "#8993a0"];
 
@@ -39,12 +38,9 @@
   }
 
   chalkdeck.widget(async (element, chart) => {
-    const style = getComputedStyle(element);
-    // Labels are measured once, so their font must be in.
-    await Promise.allSettled([document.fonts.load(`${style.fontSize} ${style.fontFamily}`)]);
+    const { style, size: { width, height } } = await chalkdeck.chartRoom(element);
     const [holder, controls] = ["drawing", "controls"].map((className) => chalkdeck.make("div", { className }));
     element.append(holder, controls);
-    const { width, height } = element.clientWidth ? { width: element.clientWidth, height: element.clientHeight } : UNSEEN_SIZE;
     const fills = isOneView(chart);
     const isSized = typeof chart.width === "number" && typeof chart.height === "number";
     const size = { width: isSized ? Math.min(width, (height * chart.width) / chart.height + 150) : width, height };
