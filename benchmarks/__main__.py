@@ -8,7 +8,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from benchmarks import features, lecture
+from benchmarks import features, lecture, slow_fit
 from benchmarks.ours import REPOSITORY, Course
 from benchmarks.quarto import VERSION, Quarto, Times
 from benchmarks.tables import row, seconds, table
@@ -83,8 +83,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="make bench ARGS=")
     parser.add_argument("--repeats", type=int, default=3, help="of each Quarto case (default: 3)")
     parser.add_argument("--alone", action="store_true", help="leave Quarto and Marp out")
+    parser.add_argument("--fit", type=float, default=5, help="seconds of the slow fit (default: 5)")
     parts: dict[str, Callable[[Path, int], None]] = {
         "quarto": lambda scratch, repeats: against_quarto(scratch, repeats, arguments.alone),
+        "fit": lambda scratch, repeats: slow_fit.against_quarto(
+            scratch, repeats, arguments.alone, arguments.fit
+        ),
         "courses": courses,
         "simulators": features.simulators,
         "marp": features.against_marp,

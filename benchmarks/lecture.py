@@ -99,14 +99,14 @@ def _text(name: str, slides: int, *, quarto: bool) -> str:
     return "\n\n".join(parts) + "\n"
 
 
-def _write(root: Path, files: dict[str, str]) -> None:
+def write_files(root: Path, files: dict[str, str]) -> None:
     for name, text in files.items():
         (root / name).parent.mkdir(parents=True, exist_ok=True)
         (root / name).write_text(text, encoding="utf-8")
 
 
 def write_chalkdeck(root: Path, lectures: int = 1, slides: int = _BLOCK) -> None:
-    _write(root, {"figures/model.py": _MODEL})
+    write_files(root, {"figures/model.py": _MODEL})
     for name in (f"lecture{n}" for n in range(lectures)):
         script = (
             "from chalkdeck import Table, figure\n"
@@ -116,13 +116,13 @@ def write_chalkdeck(root: Path, lectures: int = 1, slides: int = _BLOCK) -> None
         for k in range(10 * slides // _BLOCK):
             script += f"\n@figure\ndef plot_{k}(fig):\n{textwrap.indent(_plot(k), '    ')}"
         lesson = f"---\ntitle: {name}\n---\n\n{_text(name, slides, quarto=False)}"
-        _write(root, {f"content/{name}.md": lesson, f"figures/{name}.py": script})
-        _write(root, {f"content/data/{name}.csv": _data(name)})
+        write_files(root, {f"content/{name}.md": lesson, f"figures/{name}.py": script})
+        write_files(root, {f"content/data/{name}.csv": _data(name)})
 
 
-def write_quarto(root: Path, lectures: int = 1, project: str | None = None) -> None:
+def write_quarto(root: Path, lectures: int = 1) -> None:
     """Its tables are plain Markdown, which spares Quarto the import of pandas."""
-    _write(root, {"model.py": _MODEL} | ({"_quarto.yml": project} if project else {}))
+    write_files(root, {"model.py": _MODEL})
     for name in (f"lecture{n}" for n in range(lectures)):
         document = f"""\
 ---
@@ -141,20 +141,20 @@ def table(c):
 ```
 
 {_text(name, _BLOCK, quarto=True)}"""
-        _write(root, {f"{name}.qmd": document, f"{name}.csv": _data(name)})
+        write_files(root, {f"{name}.qmd": document, f"{name}.csv": _data(name)})
 
 
 def write_bare_script(root: Path) -> None:
     script = "from matplotlib.figure import Figure\n" + _setup("lecture0", "", _BLOCK)
     for k in range(10):
         script += f'\nfig = Figure(figsize=(10, 3.7))\n{_plot(k)}fig.savefig("{k}.svg")\n'
-    _write(root, {"model.py": _MODEL, "bare.py": script, "lecture0.csv": _data("lecture0")})
+    write_files(root, {"model.py": _MODEL, "bare.py": script, "lecture0.csv": _data("lecture0")})
 
 
 def write_figures_alone(root: Path) -> None:
     write_chalkdeck(root)
     slides = (f"## Figure {k}\n\n![Figure {k}](figure:lecture0.plot_{k})\n" for k in range(10))
-    _write(root, {"content/lecture0.md": "".join(slides)})
+    write_files(root, {"content/lecture0.md": "".join(slides)})
 
 
 def write_simulator(root: Path) -> None:
@@ -182,6 +182,6 @@ def curve(fig):
     return update
 """
     lesson = "## A sigmoid\n\n![A sigmoid](figure:live.curve)\n"
-    _write(
+    write_files(
         root, {"figures/model.py": _MODEL, "figures/live.py": script, "content/lecture0.md": lesson}
     )

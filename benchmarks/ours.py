@@ -3,7 +3,7 @@
 import re
 import shutil
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from benchmarks import lecture
@@ -36,6 +36,8 @@ class Course:
     lesson: str = "lecture0"
     script: str = "lecture0"
     slide: str = lecture.EDITED_SLIDE
+    has_cells: bool = False  # Whether the figure's code is in the lesson.
+    environment: dict[str, str] = field(default_factory=dict)
 
     @classmethod
     def generated(cls, root: Path, lectures: int = 1, slides: int = 40) -> "Course":
@@ -62,7 +64,7 @@ class Course:
         return self.command("build")
 
     def command(self, *words: str) -> Command:
-        return Command([_CHALKDECK, *words], self.root)
+        return Command([_CHALKDECK, *words], self.root, self.environment)
 
     def pdf(self) -> float:
         """From a built site."""
@@ -73,10 +75,9 @@ class Course:
 
     @property
     def edits(self) -> list[tuple[Path, str]]:
-        return [
-            (self.root / f"content/{self.lesson}.md", lecture.WORD),
-            (self.root / f"figures/{self.script}.py", lecture.TITLE),
-        ]
+        lesson = self.root / f"content/{self.lesson}.md"
+        code = lesson if self.has_cells else self.root / f"figures/{self.script}.py"
+        return [(lesson, lecture.WORD), (code, lecture.TITLE)]
 
     def clear(self) -> None:
         for folder in (".chalkdeck", "slides", "presenter"):
@@ -90,10 +91,10 @@ class Course:
         return time_edit(self.build, *self.edits[0], self.root / "slides" / self.lesson)
 
     def figure(self) -> float:
-        return time_edit(self.build, *self.edits[1], self.root / "slides" / self.lesson)
+        return time_edit(self.build, *self.edits[1], self.root / "slides")
 
-    def on_screen(self, repeats: int) -> list[float]:
+    def on_screen(self, repeats: int, edits: list[tuple[Path, str]] | None = None) -> list[float]:
         def serve(port: int) -> Command:
             return self.command("serve", "--port", str(port))
 
-        return save_to_screen(serve, f"{self.lesson}/#/{self.slide}", self.edits, repeats)
+        return save_to_screen(serve, f"{self.lesson}/#/{self.slide}", edits or self.edits, repeats)

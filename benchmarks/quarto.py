@@ -4,7 +4,9 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from benchmarks import lecture
 from benchmarks.screen import save_to_screen
@@ -12,8 +14,22 @@ from benchmarks.timing import Command, median, time_edit
 
 VERSION = "1.9.38"
 _HOME = Path(__file__).with_name(".quarto-env")
-_FREEZE = "project:\n  type: default\nexecute:\n  freeze: auto\n"
+FREEZE = "project:\n  type: default\nexecute:\n  freeze: auto\n"
+WITH_DAEMON = ["--execute-daemon", "45"]
 Times = dict[str, float]  # By setting.
+
+
+class Setting(NamedTuple):
+    project: str | None  # The text of _quarto.yml.
+    options: list[str]
+
+
+def _settings_for(lectures: int) -> dict[str, Setting]:
+    """`--cache` is not among them, as it refuses the generated lecture's inline values."""
+    settings = {"freeze": Setting(FREEZE, []), "freeze + daemon": Setting(FREEZE, WITH_DAEMON)}
+    if lectures == 1:
+        settings["daemon"] = Setting(None, ["lecture0.qmd", *WITH_DAEMON])
+    return settings
 
 
 def install() -> dict[str, str]:
@@ -34,15 +50,24 @@ def install() -> dict[str, str]:
 
 
 class Quarto:
-    def __init__(self, scratch: Path, repeats: int) -> None:
+    """`write` puts a number of lectures in a folder."""
+
+    def __init__(
+        self,
+        scratch: Path,
+        repeats: int,
+        write: Callable[[Path, int], None] = lecture.write_quarto,
+    ) -> None:
+        self._write = write
         self.scratch, self.repeats, self.environment = scratch, repeats, install()
-        self._render(
-            self._folder(), "lecture0.qmd", "--no-execute-daemon"
-        ).seconds()  # Its own caches.
+        # This fills its own caches.
+        self._render(self._folder(), "lecture0.qmd", "--no-execute-daemon").seconds()
 
     def _folder(self, lectures: int = 1, project: str | None = None) -> Path:
         folder = Path(tempfile.mkdtemp(dir=self.scratch))
-        lecture.write_quarto(folder, lectures, project)
+        self._write(folder, lectures)
+        if project:
+            lecture.write_files(folder, {"_quarto.yml": project})
         return folder
 
     def _command(self, folder: Path, *words: str) -> Command:
@@ -54,7 +79,7 @@ class Quarto:
 
     def cold(self, lectures: int) -> Times:
         def once() -> float:
-            folder = self._folder(lectures, _FREEZE if lectures > 1 else None)
+            folder = self._folder(lectures, FREEZE if lectures > 1 else None)
             command = self._render(
                 folder, *["lecture0.qmd"] * (lectures == 1), "--no-execute-daemon"
             )
@@ -62,16 +87,12 @@ class Quarto:
 
         return {"plain": median(once, self.repeats if lectures == 1 else 1)}
 
-    def rebuilds(self, lectures: int, marks: list[str | None]) -> list[Times]:
-        """After an edit to each mark; None is no edit. `--cache` refuses inline values."""
-        settings = {
-            "freeze": (_FREEZE, []),
-            "freeze + daemon": (_FREEZE, ["--execute-daemon", "45"]),
-        }
-        if lectures == 1:
-            settings["daemon"] = None, ["lecture0.qmd", "--execute-daemon", "45"]  # type: ignore[assignment]
+    def rebuilds(
+        self, lectures: int, marks: list[str | None], settings: dict[str, Setting] | None = None
+    ) -> list[Times]:
+        """After an edit to each mark; None is no edit."""
         times: list[Times] = [{} for _ in marks]
-        for name, (project, options) in settings.items():
+        for name, (project, options) in (settings or _settings_for(lectures)).items():
             folder = self._folder(lectures, project)
             if project:  # So that only the edited lecture leaves a daemon behind.
                 self._render(folder).seconds()
@@ -87,15 +108,13 @@ class Quarto:
         source = command.folder / "lecture0.qmd"
         return median(lambda: time_edit(command, source, mark, command.folder), self.repeats)
 
-    def on_screen(self) -> list[Times]:
+    def on_screen(self, marks: Sequence[str] = (lecture.WORD, lecture.TITLE)) -> list[Times]:
         folder = self._folder()
 
         def serve(port: int) -> Command:
             where = ["--host", "127.0.0.1", "--port", str(port), "--no-browser"]
-            return self._command(
-                folder, "preview", "lecture0.qmd", *where, "--execute-daemon", "45"
-            )
+            return self._command(folder, "preview", "lecture0.qmd", *where, *WITH_DAEMON)
 
-        edits = [(folder / "lecture0.qmd", mark) for mark in (lecture.WORD, lecture.TITLE)]
+        edits = [(folder / "lecture0.qmd", mark) for mark in marks]
         times = save_to_screen(serve, f"#/{lecture.EDITED_SLIDE}", edits, self.repeats)
         return [{"preview + daemon": seconds} for seconds in times]

@@ -91,7 +91,7 @@ def time_edit(command: Command, file: Path, mark: str, output: Path) -> float:
     """Edits and rebuilds. The time counts only if the edit reached a file of the output."""
     new = edit(file, mark).encode()
     seconds = command.seconds()
-    built = (path for path in output.rglob("*") if path.suffix in (".html", ".svg"))
+    built = (path for path in output.rglob("*") if path.suffix in (".html", ".svg", ".js"))
     if not any(new in path.read_bytes() for path in built):
         raise RuntimeError(f"the edit to {file} did not reach {output}")
     return seconds
