@@ -16,7 +16,7 @@ FILES = {
     "labs.md": ["content/dice.md", "figures/means.py"],
     "lessons.md": ["content/claim.md", "content/card.md"],
     "publishing.md": [None, None, "content/course.yml"],
-    "scripts.md": ["figures/example.py", "figures/declared.py"],
+    "scripts.md": ["figures/example.py", "figures/declared.py", "figures/forest.py", None],
     "simulators.md": [
         "figures/waves.py",
         "content/spring.md",
@@ -42,7 +42,7 @@ def test_every_example_builds_and_passes_the_check(course, page):
             assert path or language in ("sh", "text")
             if path:
                 course.write(path, text)
-    course.write("content/data/scans.h5", b"").lesson(
+    course.write("content/data/scans.nc", b"").lesson(
         "{{ example.predictions }}\n\n![Points](figure:example.curve)\n"
         "## Blocks\n::: proof\nTrivial.\n:::\n::: plain\nPlain.\n:::"
     )

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from tests.course import rows, words
@@ -84,3 +86,18 @@ def test_math_in_captions_and_descriptions(course):
     assert body.img["alt"] == "x^−3=1/(a+b)"
     assert (body.img["style"], body.img["class"]) == ("width:50%", ["wide"])
     assert body.figcaption.msup
+
+
+def test_equations_have_the_same_numbers_in_every_output(course):
+    one, two = r"\begin{equation}a\end{equation}", r"\begin{align}a&=b\\c&=d\end{align}"
+    text = f"## A\n{one}\n## B\n::: solution\n{one}\n:::\n## C\n{two}\n"
+    course.lesson(text).build()
+
+    def numbers(path):
+        return re.findall(r"<span>\((\*?\d)\)</span>", (course.root / path).read_text("utf-8"))
+
+    assert numbers("slides/a/index.html") == numbers("slides/a/page.html") == ["1", "2", "3"]
+    assert numbers("presenter/a/index.html") == ["1", "*1", "2", "3"]
+    assert "eqn-num" not in course.html()
+    course.lesson(f"## First\n{one}\n{text}").build()
+    assert numbers("slides/a/index.html") == ["1", "2", "3", "4"]

@@ -67,6 +67,11 @@ class Math(Node):
 
 
 @node
+class Equation(Math):
+    """A formula with lines to number."""
+
+
+@node
 class Element(Node):
     """What HTML has an element for, whether it was typed as Markdown or as HTML."""
 

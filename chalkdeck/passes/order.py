@@ -5,7 +5,16 @@ from collections.abc import Callable
 from chalkdeck.document.context import Context
 from chalkdeck.document.lesson import Lesson
 from chalkdeck.document.nodes import Slide
-from chalkdeck.passes import addresses, cells, definitions, figures, outline, outputs, tables
+from chalkdeck.passes import (
+    addresses,
+    cells,
+    definitions,
+    equations,
+    figures,
+    outline,
+    outputs,
+    tables,
+)
 
 # These run at every build, so they thaw only the slides that concern them. What they change in a
 # slide's tree makes that slide be written again.
@@ -15,6 +24,7 @@ LESSON_PASSES: list[Callable[[Lesson, Context], None]] = [
     outline.drop_empty_slides,
     outline.assign_ids,
     outline.number_stages,
+    equations.number_equations,
     cells.run_cells,
     outline.drop_slides_of_silent_cells,
 ]

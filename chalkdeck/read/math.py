@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import cache, partial
 
 from chalkdeck.document.context import Context
-from chalkdeck.document.nodes import Math, Node, Text, Value, find
+from chalkdeck.document.nodes import Equation, Math, Node, Text, Value, find
 from chalkdeck.inputs import ENGINE, digest
 from chalkdeck.problems import Mistake, Place
 from chalkdeck.read import spans
@@ -14,6 +14,7 @@ from chalkdeck.read.habits.mathjax import without_mathjax
 from chalkdeck.read.marks import END, MATH_CLOSE, MATH_NEWLINE, MATH_OPEN, ORIGIN, TOKEN, Tokens
 
 Definitions = tuple[tuple[str, bool], ...]  # Formulas that define macros, and if each is displayed.
+NUMBER_PLACE = '<span class="eqn-num"></span>'  # Where KaTeX leaves room for a line's number.
 FORMULA = re.compile(f"{MATH_OPEN}([01])({ORIGIN.pattern})([^{MATH_CLOSE}]*){MATH_CLOSE}")
 _DEFINES = re.compile(r"\\(?:(?:re)?newcommand|providecommand|[gex]?def|let)(?![a-zA-Z])")
 _NEW_COMMAND = re.compile(r"\\(?:re)?newcommand\*?\s*(?:\{\s*(\\[a-zA-Z]+|\\.)\s*\}|(\\[a-zA-Z]+))")
@@ -93,6 +94,8 @@ class Typesetter:
                 values = [tokens.node(token, place) for token in TOKEN.finditer(typed)]
                 tex = _with_values(typed, values, self.context.course.scripts)
                 self.typeset(math := Math(tex, found[1] == "1", children=values, place=place))
+                if NUMBER_PLACE in math.html:
+                    math = Equation(**vars(math))
                 return tokens.add(math) if math.html else ""
             return ""
 
