@@ -12,7 +12,7 @@ from benchmarks.in_browser import costs_of
 from benchmarks.ours import Course
 from benchmarks.tables import milliseconds, row, seconds, table
 from benchmarks.timing import median, time_edit
-from tests.chromium import launch
+from tests.support.chromium import launch
 
 
 def simulators(scratch: Path, repeats: int) -> None:

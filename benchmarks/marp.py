@@ -9,7 +9,7 @@ from playwright.sync_api import sync_playwright
 
 from benchmarks import lecture
 from benchmarks.timing import Command
-from tests.chromium import find
+from tests.support.chromium import find
 
 VERSION = "4.5.1"
 _HOME = Path(__file__).with_name(".marp-env")

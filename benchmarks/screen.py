@@ -9,7 +9,7 @@ from pathlib import Path
 from playwright.sync_api import Error, sync_playwright
 
 from benchmarks.timing import Command, edit
-from tests.chromium import launch
+from tests.support.chromium import launch
 
 # Checked at every frame. chalkdeck puts a figure's text in the slide; Quarto shows an image file.
 _SHOWS = """([mark, savedAt]) => {

@@ -3,9 +3,9 @@ import sys
 import pytest
 from playwright.sync_api import sync_playwright
 
-from tests import generated_slides
-from tests.chromium import launch
-from tests.course import REPOSITORY, Course
+from tests.support import generated_slides
+from tests.support.chromium import launch
+from tests.support.course import REPOSITORY, Course
 
 
 def pytest_addoption(parser):

@@ -2,7 +2,7 @@
 
 import re
 
-from tests.course import REPOSITORY, words
+from tests.support.course import REPOSITORY, words
 
 PAGES = [REPOSITORY / "README.md", *sorted(REPOSITORY.glob("docs/*.md"))]
 

@@ -3,7 +3,7 @@
 import pytest
 from PIL import ExifTags, Image
 
-from tests.course import png, words
+from tests.support.course import png, words
 
 SPELLINGS = [
     "::: notes\nSECRET\n:::",

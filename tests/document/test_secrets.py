@@ -6,7 +6,7 @@ import re
 import zlib
 from contextlib import suppress
 
-from tests.course import cell, png
+from tests.support.course import cell, png
 
 PRIVATE = [
     "::: notes\n{}\n:::",

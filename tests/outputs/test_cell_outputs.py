@@ -5,9 +5,9 @@ import re
 import pytest
 
 from chalkdeck.script.display.terminal import Terminal
-from tests import notebooks
-from tests.course import Course, cell, words
-from tests.driving import open_deck
+from tests.support import notebooks
+from tests.support.course import Course, cell, words
+from tests.support.driving import open_deck
 
 HOSTILE = (
     "<style>@import 'x.css'; body, h2, .box { color: rgb(9, 9, 9) } } p { color: red }"

@@ -6,9 +6,9 @@ import pytest
 from bs4 import BeautifulSoup
 from pypdf import PdfReader
 
-from tests import notebooks
-from tests.course import Course, rows, words
-from tests.driving import open_deck
+from tests.support import notebooks
+from tests.support.course import Course, rows, words
+from tests.support.driving import open_deck
 
 SCRIPT = """
 import altair as alt, pandas as pd, plotly.graph_objects as go, polars as pl, seaborn as sns

@@ -7,7 +7,7 @@ import pytest
 from chalkdeck.check.differences import difference_between
 from chalkdeck.script.jobs import Output
 from chalkdeck.values import UNREAD, LibraryObject
-from tests.course import words
+from tests.support.course import words
 
 # Python's own classes are a library's too.
 LAZY = """

@@ -2,7 +2,7 @@
 
 import time
 
-from tests.serving import serving
+from tests.support.serving import serving
 
 SCRIPT = """
     import subprocess, sys

@@ -5,11 +5,11 @@ import re
 
 import pytest
 
-from tests import notebooks
-from tests.course import Course, cell, png, words
-from tests.driving import open_deck
 from tests.read.jupyter import SETTINGS, code, notebook, raw, text
-from tests.serving import serving
+from tests.support import notebooks
+from tests.support.course import Course, cell, png, words
+from tests.support.driving import open_deck
+from tests.support.serving import serving
 
 PATH = "content/a.ipynb"
 ANSWER = {"grade": False, "solution": True}

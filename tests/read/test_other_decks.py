@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from tests.course import cell, png, words
-from tests.driving import open_deck
+from tests.support.course import cell, png, words
+from tests.support.driving import open_deck
 
 
 def named(output):

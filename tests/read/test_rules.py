@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from bs4 import BeautifulSoup
 
-from tests.course import png
+from tests.support.course import png
 
 CASES = {
     f"{file.stem}: {name.strip()}": (lesson, expected.strip())

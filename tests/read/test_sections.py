@@ -6,7 +6,7 @@ from chalkdeck.build import rebuild
 from chalkdeck.read.parser import Parser
 from chalkdeck.read.sections import Section
 from chalkdeck.write import lesson
-from tests.course import Course, png
+from tests.support.course import Course, png
 
 PARTS = [
     *("## Title", "## Title", "## Other $x$ {.wide}", "# Stage\nWhy?", "---", "words", "- item"),

@@ -8,17 +8,13 @@ import re
 from contextlib import closing
 
 import h5py
-import numpy as np
-import pandas as pd
-import polars as pl
 import pytest
-import scipy.io
-import scipy.sparse
 
 from chalkdeck.compute.cache import Cache
 from chalkdeck.inputs import Snapshot, installation
-from tests.course import Course, words
-from tests.test_lab_data import lab_of, packed_data
+from tests.script.library_data import save, shown
+from tests.support.course import Course
+from tests.support.labs import lab_of, packed_data
 
 HELPER = """
     import json
@@ -92,37 +88,6 @@ def path_of(course, name):
     """A name that starts with ~ is outside the course."""
     top = course.root.parent / "far away" if name[0] == "~" else course.root / "content/data"
     return (top / name.lstrip("~")).resolve()
-
-
-def save(path, number):
-    path.parent.mkdir(parents=True, exist_ok=True)
-    frame = pd.DataFrame({"x": [number]})
-    match path.suffix:
-        case ".csv":
-            frame.to_csv(path, index=False)
-        case ".xlsx":
-            frame.to_excel(path, index=False)
-        case ".parquet":
-            frame.to_parquet(path)
-        case ".feather":
-            frame.to_feather(path)
-        case ".mat":
-            scipy.io.savemat(path, {"x": number})
-        case ".mtx":
-            scipy.io.mmwrite(path, scipy.sparse.coo_array([[number]]))
-        case ".h5":
-            with h5py.File(path, "w") as file:
-                file["x"] = np.array([number])
-        case ".bin":
-            pl.DataFrame({"x": [number]}).serialize(path)
-        case ".py":
-            path.write_text(f"x = {number}")
-        case _:
-            path.write_text(str(number))
-
-
-def shown(course):
-    return words(course.slides()[0].select_one(".body")).split()[1:]
 
 
 def runs(output):

@@ -1,6 +1,6 @@
 """Without fork, the usual libraries cost no run for each figure, and no figure changes another."""
 
-from tests.test_figure_isolation import drawn
+from tests.script.drawn import drawn
 
 SCRIPT = """
 import altair as alt, h5py, networkx as nx, plotly.graph_objects as go

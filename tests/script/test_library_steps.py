@@ -1,7 +1,7 @@
 """A saved step depends on what native code and joblib's workers read during it."""
 
+from tests.script.library_data import save, shown
 from tests.script.steps.slow import all_slow, reused
-from tests.script.test_libraries import save, shown
 
 SCRIPT = """
     import h5py, polars as pl

@@ -3,7 +3,7 @@
 import re
 
 from chalkdeck.script.steps.running import SLOW_VARIABLE
-from tests.course import words
+from tests.support.course import words
 
 
 def all_slow(course):

@@ -8,8 +8,8 @@ from bs4 import BeautifulSoup
 
 from chalkdeck.script.steps import store
 from chalkdeck.script.steps.store import Store
-from tests.course import cell, words
 from tests.script.steps.slow import all_slow, reused, shown
+from tests.support.course import cell, words
 
 # It tells on the terminal, past Python's streams, each time that it really runs.
 FIT = """\
