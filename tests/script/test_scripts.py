@@ -16,7 +16,8 @@ from tests.support.course import eventually, has_ended, words
 )
 def test_a_script_may_start_processes(either_course, code):
     course = either_course.script(f"def square(n): return n * n\n{code}").lesson("{{ s.x }}")
-    assert "it starts another process" in course.build()
+    is_unseen = "joblib" not in code  # What its processes read is recorded.
+    assert ("it starts another process" in course.build()) == is_unseen
     assert "<p>0, 1, 4</p>" in course.html()
 
 

@@ -33,7 +33,7 @@ from chalkdeck.values import Columns
 MAX_BYTES = 20_000_000
 _NAME_THE_FILES = (
     "in the notebook, which starts in an empty folder. If it needs files that native code or a "
-    'program reads, name them in a cell, as in depends_on("content/data/scans.h5")'
+    'program reads, name them in a cell, as in depends_on("content/data/scans.nc")'
 )
 
 
