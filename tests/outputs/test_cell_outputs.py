@@ -87,6 +87,14 @@ def test_a_notebook_runs_past_an_exception_that_is_meant(course):
     assert "a.md:6: SyntaxError" in course.edit("content/a.md", "true", "false").fail()
 
 
+def test_what_holds_a_figure_shows_it_once(course):
+    holder = "import matplotlib.pyplot as plt\nclass Grid:\n    def __init__(self):\n"
+    holder += "        self.figure = plt.figure(); plt.plot([1, 2])"
+    cells = [holder, "Grid()", "grid = Grid(); plt.show(); grid", "grid", "plt.boxplot([1, 2])"]
+    body = course.body("".join(map(cell, cells)))
+    assert [part.name for part in body.find_all(recursive=False)] == ["pre", *["pre", "figure"] * 4]
+
+
 def test_what_shows_only_its_address_is_an_error_at_its_line(course):
     code = "#| echo: false\nclass Fit: ...\ndisplay(Fit())\nprint(Fit())\nzip()\n# The end"
     output = course.lesson(cell(code) + cell("Fit();")).fail()

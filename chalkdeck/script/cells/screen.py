@@ -7,6 +7,7 @@ from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from matplotlib._pylab_helpers import Gcf
 from matplotlib.figure import Figure
 
 from chalkdeck.problems import error_at
@@ -89,8 +90,13 @@ class Screen(io.TextIOBase):
             return None
         output = objects.text_output(value)
         if output.kind == "unshowable" and (figure := objects.figure_of(value)):
-            return self._drawn(figure)  # Such as a seaborn grid.
+            return None if self._was_shown(figure) else self._drawn(figure)
         return output
+
+    def _was_shown(self, figure: Figure) -> bool:
+        """sympy's `plot` shows its figure, which closes it, and then returns what holds it."""
+        is_open = figure.canvas.manager in Gcf.get_all_fig_managers()
+        return not is_open and any(output.kind == "figure" for output in self._shown)
 
     def add(self, output: Output, display_id: Any = None) -> None:
         """A reused step replays its calls of this, of `write` and of `clear`.

@@ -30,7 +30,9 @@ _METHODS = {
     "application/javascript": "_repr_javascript_",
     "text/plain": "",
 }
-_ONLY_AN_ADDRESS = re.compile(r"(?s)<(?!function |bound method ).* at 0x[0-9a-fA-F]+>|\S+ at 0x\w+")
+_ONLY_AN_ADDRESS = re.compile(
+    r"(?s)<(?!\w*function |bound method |built-in ).* at 0x[0-9a-fA-F]+>|\S+ at 0x\w+"
+)
 _ONE_FORMULA = re.compile(r"(?s)\s*(\$\$?)((?:\\.|[^$\\])+)\1\s*")
 _PAGE_SCRIPT = re.compile(r"(?i)<script\b")
 
@@ -68,7 +70,8 @@ def failure(error: Exception) -> Output:
 
 
 def text_output(value: Any) -> Output:
-    text = repr(value)
+    pretty = sys.modules.get("IPython.lib.pretty")
+    text = pretty.pretty(value) if pretty and hasattr(type(value), "_repr_pretty_") else repr(value)
     if _ONLY_AN_ADDRESS.fullmatch(text):
         shown = without_addresses(text).partition(" at 0x")[0]
         return Output("unshowable", f"would show only as {shown}")
