@@ -4,14 +4,17 @@ Imports are dear, so each script tries many readers, and the cache is asked what
 """
 
 import json
+import os
 import re
 from contextlib import closing
+from pathlib import Path
 
 import h5py
+import numpy as np
 import pytest
 
 from chalkdeck.compute.cache import Cache
-from chalkdeck.inputs import Snapshot, installation
+from chalkdeck.inputs import ENGINE, Snapshot, installation
 from tests.script.library_data import save, shown
 from tests.support.course import Course
 from tests.support.labs import lab_of, packed_data
@@ -165,3 +168,18 @@ def test_a_notebook_carries_what_only_a_worker_process_read(course):
     )
     course.write("content/data/1.txt", "CARRIED").lesson(lab_of(code)).build()
     assert b"CARRIED" in packed_data(course)
+
+
+def test_native_code_is_judged_by_its_package_and_by_who_imported_it(course, tmp_path):
+    packages = Course(tmp_path / "site-packages")
+    packages.write("networkx/__init__.py", "import quickjs")  # Stands in for a known library.
+    packages.write("unknown.py", "import quickjs")
+    packages.write("loader/__init__.py", "import ctypes\nctypes.CDLL(__path__[0] + '/own.so')")
+    packages.write("loader/own.so", Path(np.random.mtrand.__file__).read_bytes())
+    course.environment["PYTHONPATH"] = os.pathsep.join([str(packages.root), str(ENGINE.parent)])
+    imports = ["networkx", "networkx, quickjs", "unknown", "loader"]
+    for number, names in enumerate(imports):
+        course.script(f"import {names}\nx = 1", f"s{number}")
+    output = course.lesson(" ".join(f"{{{{ s{n}.x }}}}" for n in range(len(imports)))).build()
+    doubted = dict(re.findall(r"figures/(s\d).py: it uses (\w+)", output))
+    assert doubted == {"s1": "quickjs", "s2": "quickjs", "s3": "loader"}

@@ -16,8 +16,11 @@ _STARTS_A_PROCESS = (
     *("subprocess.Popen", "os.system", "os.posix_spawn", "os.spawn", "os.fork"),
     *("_winapi.CreateProcess", "_posixsubprocess.fork_exec"),
 )
-# They start programs that only describe the machine. pools.py sees what loky's processes read.
-_HARMLESS_STARTERS = ("platform", "ctypes.util", "matplotlib.font_manager", "joblib.externals.loky")
+_HARMLESS_STARTERS = (
+    *("platform", "ctypes.util", "matplotlib.font_manager"),  # They ask about the machine.
+    "multiprocessing.resource_tracker",  # On macOS, any lock or pool of threads may start it.
+    "joblib.externals.loky",  # pools.py sees what its processes read.
+)
 # Python's own functions that look a variable up for their caller.
 _ENVIRONMENT_READERS = ("get", "getenv", "__contains__", "expandvars", "copy")
 
@@ -70,8 +73,10 @@ def _is_harmless_start() -> bool:
     means = ("chalkdeck", "subprocess", "multiprocessing", "os")
     for frame in running_frames():
         module = str(frame.f_globals.get("__name__"))
+        if any(f"{module}.".startswith(f"{name}.") for name in _HARMLESS_STARTERS):
+            return True
         if module.partition(".")[0] not in means:
-            return any(f"{module}.".startswith(f"{name}.") for name in _HARMLESS_STARTERS)
+            break
     return False
 
 

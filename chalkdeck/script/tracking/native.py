@@ -55,7 +55,7 @@ def doubted_package(imported_by_the_course: set[str]) -> str | None:
     # A folder that is no module, such as scikit_learn.libs, only serves another package.
     packages = _loaded_with_ctypes & sys.modules.keys()
     for file, package in _extensions().items():
-        if file not in _merely_imported or package in imported_by_the_course:
+        if file not in _merely_imported or package.lstrip("_") in imported_by_the_course:
             packages.add(package)
     doubted = (name.lstrip("_") for name in packages - trusted if "__mypyc" not in name)
     return min(doubted, default=None)
