@@ -8,7 +8,7 @@ import pickle
 import sys
 from collections.abc import Callable, Iterable, Mapping, Set, ValuesView
 from decimal import Decimal
-from functools import cache, cached_property, partial
+from functools import cached_property, partial
 from numbers import Integral, Real
 from pathlib import PurePath
 from types import ModuleType, SimpleNamespace
@@ -19,17 +19,20 @@ import numpy as np
 from chalkdeck.script.api import SlideFigure, Table
 from chalkdeck.script.data import empty_cells, grids, moments
 from chalkdeck.script.display import objects
-from chalkdeck.script.jobs import Output
-from chalkdeck.script.library_objects import Mentions, output_of, unnoticed
+from chalkdeck.script.library_objects import (
+    IN_THE_SCRIPT,
+    METHOD,
+    Mentions,
+    ObjectReader,
+    is_method,
+    shows_itself,
+)
 from chalkdeck.script.tracking.recording import Recorder, is_library
 from chalkdeck.values import (
-    UNREAD,
     Array,
     Columns,
-    Exact,
     Labelled,
     Labels,
-    LibraryObject,
     Moment,
     Record,
     Skipped,
@@ -42,12 +45,7 @@ MAX_ITEMS = 100_000  # In one array or list.
 MAX_TOTAL = 1_000_000  # Under one name.
 MAX_DEPTH = 20
 _RECORD_COST = 100  # Bounds the properties that run when each returns a new object.
-# Of the libraries' objects under one name. A forest has hundreds of trees, each with a diagram.
-MAX_READ, MAX_SHOWN = 1_000, 50
-_IN_THE_SCRIPT = "compute what the slide shows in the script"
-_TOO_LARGE = Skipped(f"is too large for a lesson (over {MAX_ITEMS:,} items); {_IN_THE_SCRIPT}")
-_METHOD = Skipped(f"is a method, which a lesson cannot call; {_IN_THE_SCRIPT}")
-_TOO_MANY = Output("unshowable", f"is past the limit of {MAX_SHOWN} objects to show under one name")
+_TOO_LARGE = Skipped(f"is too large for a lesson (over {MAX_ITEMS:,} items); {IN_THE_SCRIPT}")
 _FUNCTION = Skipped("is a function; call it in the script and give the result a name")
 
 
@@ -55,7 +53,7 @@ def export(module: ModuleType, recorder: Recorder | None = None) -> dict[str, by
     """With a recorder, it reads from libraries' objects what the course's lessons mention."""
     mentions = Mentions(recorder)
     public = {name: value for name, value in vars(module).items() if not name.startswith("_")}
-    pickled = {name: _pickled(value, _Exporter(mentions, name)) for name, value in public.items()}
+    pickled = {name: _pickled(value, name, mentions) for name, value in public.items()}
     mentions.record()
     return pickled
 
@@ -64,21 +62,17 @@ def plain(value: Any) -> Any:
     return _Exporter(Mentions(), "").plain(value)
 
 
-def _pickled(value: Any, exporter: "_Exporter") -> bytes:
+def _pickled(value: Any, name: str, mentions: Mentions) -> bytes:
     try:
-        return pickle.dumps(exporter.named(exporter.name, value))
+        return pickle.dumps(_Exporter(mentions, name).named(name, value))
     except Exception as error:  # Such as a closed file. Only a lesson that shows it should fail.
-        return pickle.dumps(
-            Skipped(f"could not be read ({type(error).__name__}); {_IN_THE_SCRIPT}")
-        )
+        return pickle.dumps(Skipped(f"could not be read ({type(error).__name__}); {IN_THE_SCRIPT}"))
 
 
 class _Exporter:
     def __init__(self, mentions: Mentions, name: str) -> None:
-        self.mentions, self.name = mentions, name  # The name is the script's own for the value.
-        self.budget, self.may_read, self.may_show = MAX_TOTAL, MAX_READ, MAX_SHOWN
-        self.last_named: tuple[str, object] = ("", None)
-        self.route: list[str] = []  # The attributes of libraries' objects that led here.
+        self.objects = ObjectReader(mentions, name, self.attribute)
+        self.budget = MAX_TOTAL
         self.holders: list[object] = []
 
     @cached_property
@@ -96,7 +90,7 @@ class _Exporter:
         return True
 
     def named(self, name: str, value: Any) -> Any:
-        self.last_named = name, value
+        self.objects.last_named = name, value
         return self.plain(value)
 
     def plain(self, value: Any) -> Any:
@@ -151,7 +145,7 @@ class _Exporter:
         if isinstance(value, Integral):
             return int(value)
         if objects.is_symbolic(value) and not objects.is_a(value, "sympy", "Float"):
-            return self.symbolic(value)
+            return self.objects.symbolic(value)
         if isinstance(value, Real | Decimal):
             return float(value)
         if isinstance(value, PurePath):
@@ -169,7 +163,7 @@ class _Exporter:
             return self.table(value)
         if isinstance(value, tuple) and hasattr(value, "_fields"):
             return self.record(value, value._fields)
-        if isinstance(value, Mapping) and not isinstance(value, dict) and _shows_itself(value):
+        if isinstance(value, Mapping) and not isinstance(value, dict) and shows_itself(value):
             return self.other(value)  # Such as xarray's Dataset.
         if isinstance(value, Mapping | list | tuple | range | Set | ValuesView):
             return self.collection(value) if self.afford(len(value)) else _TOO_LARGE
@@ -302,14 +296,14 @@ class _Exporter:
             return self.record(value, getattr(value, "__dict__", ()))
         if kind.__module__.startswith("matplotlib") and not objects.figure_of(value):
             return Skipped("belongs to matplotlib; draw it inside a function marked @figure")
-        return self.library_object(value)
+        return self.objects.read(value)
 
     def record(self, value: Any, stored: Iterable[str]) -> Record | Skipped:
         if not self.afford(_RECORD_COST):
             return _TOO_LARGE
-        output = self.output(value) if _shows_itself(value) else None
+        output = self.objects.output(value) if shows_itself(value) else None
         fields = {
-            name: _METHOD if _is_method(value.__class__, name) else self.attribute(value, name)
+            name: METHOD if is_method(value.__class__, name) else self.attribute(value, name)
             for name in dict.fromkeys([*stored, *dir(value)])
             if not name.startswith("_")
         }
@@ -321,62 +315,6 @@ class _Exporter:
             return self.named(name, getattr(value, name))
         except Exception as error:  # Only a lesson that shows this property should fail.
             return Skipped(f"failed with {type(error).__name__}: {error}")
-
-    def symbolic(self, value: Any) -> Any:
-        is_wanted = isinstance(value, Real) or self.mentions.uses(self.name)
-        if is_wanted and getattr(value, "is_number", False) and value.is_extended_real:
-            exact = Exact(value)
-            exact.output = output_of(value)
-            return exact
-        return self.library_object(value)
-
-    def library_object(self, value: Any) -> LibraryObject | Skipped:
-        if not self.mentions.uses(self.name):
-            return UNREAD
-        self.may_read -= 1
-        if self.may_read < 0:
-            return Skipped(f"is past the limit of {MAX_READ:,} objects under one name")
-        output, fields = self.output(value), dict[str, Any]()
-        for name in (name for name in dir(value) if not name.startswith("_")):
-            if _is_method(value.__class__, name):
-                fields[name] = _METHOD
-            elif name in self.route:  # A matrix's T has a T, and so on without end.
-                fields[name] = Skipped(f"goes through {name} twice; {_IN_THE_SCRIPT}")
-            elif self.mentions.uses(name):
-                self.route.append(name)
-                with unnoticed():
-                    fields[name] = self.attribute(value, name)
-                self.route.pop()
-            else:
-                fields[name] = UNREAD
-        return LibraryObject(fields, None, output)
-
-    def output(self, value: Any) -> Output | None:
-        """None if no lesson can show it."""
-        name, holder = self.last_named
-        if not self.mentions.uses(self.name) or (
-            holder is value and not self.mentions.may_show(name)
-        ):
-            return None
-        if not objects.is_symbolic(value):
-            self.may_show -= 1
-            if self.may_show < 0:
-                return _TOO_MANY
-        try:
-            return output_of(value)
-        except Exception as error:  # Only a lesson that shows it should fail.
-            return objects.failure(error)
-
-
-@cache
-def _is_method(kind: Any, name: str) -> bool:
-    """Other descriptors, such as statsmodels' cached attributes, are values."""
-    member = inspect.getattr_static(kind, name, None)
-    return isinstance(member, classmethod) or (inspect.isroutine(member) and callable(member))
-
-
-def _shows_itself(value: Any) -> bool:
-    return any(name.startswith("_repr_") for name in dir(type(value)))
 
 
 def _polars_cells(series: Any) -> list[Any]:
