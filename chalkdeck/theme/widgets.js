@@ -75,6 +75,12 @@
   // reveal.js ignores the keyboard while a control has the focus, which would strand a lecturer.
   let byPointer = false;
   addEventListener("pointerdown", () => (byPointer = true), true);
+  addEventListener("change", ({ target }) => {
+    if (!target.matches(":is(.result, .chart) [type=checkbox]")) return;
+    if (byPointer) target.blur();
+    target.dispatchEvent(new Event("toggle")); // It may unfold a diagram, so the slide is fitted again.
+  });
+  addEventListener("pointerout", ({ target }) => target.matches?.(".result-frame") && target.blur());
   addEventListener(
     "keydown",
     (event) => {

@@ -144,6 +144,15 @@ def test_charts_are_live_and_fill_their_room(shown, page):
     assert page.eval_on_selector_all(".lib-data.lib-col1", colours) == ["rgb(1, 2, 3)"] * 4
 
 
+def test_unfolding_a_diagram_leaves_the_keys_to_the_deck(shown, page):
+    open_deck(page, f"{shown.url()}#/model")
+    was_open = page.is_checked("#model .result input")
+    page.click("#model .result label")
+    assert page.is_checked("#model .result input") != was_open
+    page.keyboard.press("ArrowRight")
+    assert page.evaluate("Reveal.getCurrentSlide().id") == "again"
+
+
 def test_charts_are_pictures_in_the_pdf(shown):
     shown.run("pdf")
     for file, labels in (
