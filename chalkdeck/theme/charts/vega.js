@@ -26,17 +26,6 @@
     };
   }
 
-  // Vega takes the pointer's distance from the drawing's corner for its own units, and slides are scaled.
-  function correctPointer(drawing) {
-    drawing.getBoundingClientRect = () => {
-      const box = Element.prototype.getBoundingClientRect.call(drawing);
-      const pointer = window.event?.changedTouches?.[0] ?? window.event;
-      if (pointer?.clientX === undefined) return box;
-      const { x, y } = new DOMPoint(pointer.clientX, pointer.clientY).matrixTransform(drawing.getScreenCTM().inverse());
-      return new DOMRect(pointer.clientX - x, pointer.clientY - y, box.width, box.height);
-    };
-  }
-
   chalkdeck.widget(async (element, chart) => {
     const { style, size: { width, height } } = await chalkdeck.chartRoom(element);
     const [holder, controls] = ["drawing", "controls"].map((className) => chalkdeck.make("div", { className }));
@@ -47,6 +36,5 @@
     if (fills) Object.assign(chart, size, { autosize: { type: "fit", contains: "padding" } });
     const config = theme(style, fills ? parseFloat(style.fontSize) : SCALED_TEXT);
     await vegaEmbed(holder, chart, { renderer: "svg", actions: false, bind: controls, config });
-    correctPointer(holder.querySelector("svg"));
   });
 })();
