@@ -104,6 +104,12 @@ class Cache:
                 return pickle.loads(data)
         return None
 
+    def get_all(self, kind: Owner, name: str) -> list[Any]:
+        """The entry of that name, from each owner that has one."""
+        rows = self._run("SELECT owner FROM entries WHERE kind = ? AND name = ?", kind, name)
+        owners = (owner.encode().decode("unicode_escape") for (owner,) in rows)
+        return list(filter(None, (self.get(kind, owner, name) for owner in owners)))
+
     def put(self, kind: Owner, owner: str, name: str, value: object) -> None:
         data = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
         row = (kind, owner, name, _checksum(owner, name, data), data)

@@ -8,8 +8,19 @@ from chalkdeck.course.folder import Course, script_path
 from chalkdeck.inputs import Inputs, Snapshot, merge
 from chalkdeck.problems import CourseError, Mistake, did_you_mean
 from chalkdeck.report import Report
-from chalkdeck.script.jobs import CellsJob, Drawing, Failure, Picture, ScriptJob, Session, Values
+from chalkdeck.script.jobs import (
+    CellsJob,
+    Drawing,
+    Failure,
+    Job,
+    Picture,
+    ScriptJob,
+    Session,
+    Standby,
+    Values,
+)
 
+STANDBY = "standby"  # The name of each script's entry that says what a spare should load.
 Wanted = dict[str, set[Drawing]]
 
 
@@ -43,7 +54,7 @@ class Results:
         self._sessions[name := _session_name(lesson, private, session.purpose)] = session
         for run in self._runs(name):  # Of an interrupted build.
             if isinstance(run.job, CellsJob) and run.job.session.digest != session.digest:
-                self.workers.cancel(run)
+                self.workers.cancel(run, will_run_again=True)
         self.request({name: set()})
         return name
 
@@ -53,8 +64,9 @@ class Results:
             with self.workers.changed:
                 reads = dict(run.reads)
             reason = self.snapshot.why_outdated(reads)
-            if reason or not (run.job.script in wanted or isinstance(run.job, CellsJob)):
-                self.workers.cancel(run)
+            is_wanted = run.job.script in wanted or isinstance(run.job, CellsJob)
+            if reason or not is_wanted:
+                self.workers.cancel(run, will_run_again=is_wanted)
                 why = reason or "no lesson waits for it"
                 self.report.say(f"cancelled {run.job.path}: {why}")
 
@@ -207,15 +219,22 @@ class Results:
         self.report.say(f"ran {what}: {reason}")
         for note in run.steps.values():
             self.report.say(f"  {note}")
+        self._remember_libraries(run.job, values)
         # Every way of drawing a figure is kept for as long as the figure exists.
         figures = map(_figure_prefix, values.figures)
-        self.cache.keep_names("script", script, ["values"], prefixes=figures)
+        self.cache.keep_names("script", script, ["values", STANDBY], prefixes=figures)
         entries: list[tuple[str, Values | Picture]] = [("values", values)]
         now = self.snapshot.again()  # Check again: the author may have saved mid-run.
         for name, entry in entries + [(_entry_name(p.drawing), p) for p in pictures]:
             self.snapshot.note(entry.inputs)
             if not now.why_changed(entry.inputs):
                 self.cache.put("script", script, name, entry)
+
+    def _remember_libraries(self, job: Job, values: Values) -> None:
+        folder = job.session.folder if isinstance(job, CellsJob) else ""
+        standby = Standby(job.root, job.script, job.path, folder, values.libraries)
+        self.workers.spares.wanted[job.script] = standby
+        self.cache.put("script", job.script, STANDBY, standby)
 
 
 def _session_prefix(lesson: str) -> str:

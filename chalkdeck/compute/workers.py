@@ -5,10 +5,11 @@ import sys
 import threading
 import time
 from collections import deque
-from contextlib import closing, suppress
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from chalkdeck.compute import lifetime
+from chalkdeck.compute.spares import Spares
 from chalkdeck.course.settings import DEFAULTS
 from chalkdeck.inputs import ENGINE, Fact, Inputs
 from chalkdeck.problems import Place, Problem
@@ -54,6 +55,8 @@ class Run:
         self.steps: dict[Place, jobs.StepNote] = {}
         self.process: BaseProcess | None = None
         self.done = self.cancelled = False
+        self.is_in_step = False  # Known only in the preview.
+        self.has_a_core = True  # Not once it is only finishing a step.
         self.epoch = ""  # In which it began.
 
 
@@ -68,6 +71,9 @@ class Workers:
         self._busy = 0
         self._context: Any = None
         self._forks = False
+        self.is_previewing = False
+        self.spares = Spares()
+        self._finishing: dict[str, Run] = {}  # By script, a cancelled run that is in a slow step.
         self.begin_epoch()
 
     def begin_epoch(self) -> None:
@@ -105,15 +111,40 @@ class Workers:
                 self._busy += 1
                 threading.Thread(target=self._serve_queue, daemon=True).start()
 
-    def cancel(self, run: Run) -> None:
+    def cancel(self, run: Run, *, will_run_again: bool = False) -> None:
+        """A step that it is in may go on for as long as the script's next run may want it."""
         with self.changed:
             run.cancelled = True
             self.runs.remove(run)
+            if not (will_run_again and run.is_in_step and run.process):
+                lifetime.kill(run.process)
+                return
+            self._stop_finishing(run.job.script)
+            self._finishing[run.job.script], run.has_a_core = run, False
+            threading.Thread(target=self._serve_queue, daemon=True).start()
+
+    def _stop_finishing(self, script: str) -> None:
+        if run := self._finishing.pop(script, None):
             lifetime.kill(run.process)
+
+    def rest(self) -> None:
+        """Between the preview's builds: ends what no build wants, and prepares for the next."""
+        from chalkdeck.compute.processes import WorkerProcess
+
+        with self.changed:
+            for script in list(self._finishing):
+                self._stop_finishing(script)
+        self.spares.replenish(
+            lambda standby: WorkerProcess(self._context, standby, self.time_limit),
+            needs_libraries=self._forks,  # The fork server has the rest loaded.
+        )
 
     def close(self) -> None:
         for run in list(self.runs):
             self.cancel(run)
+        for script in list(self._finishing):
+            self._stop_finishing(script)
+        self.spares.close()
 
     def _serve_queue(self) -> None:
         while True:
@@ -124,47 +155,47 @@ class Workers:
                 run = self._queue.popleft()
             drawings = run.job.drawings
             try:
-                while not run.cancelled and (remaining := self._run_process(run, drawings)):
-                    drawings = dict.fromkeys(remaining)
+                while not run.cancelled:
+                    if (remaining := self._run_process(run, drawings)) is None:
+                        continue  # A spare could not do it.
+                    if not (drawings := dict.fromkeys(remaining)):
+                        break
             except (OSError, EOFError) as error:
                 while self._blame(run, f"could not be started: {error}"):
                     pass
             finally:
                 with self.changed:
                     run.done = True
+                    if not run.cancelled:
+                        self._stop_finishing(run.job.script)
                     self.changed.notify_all()
+            if not run.has_a_core:
+                return  # Another thread has taken its place.
 
-    def _run_process(self, run: Run, drawings: dict[Drawing, str | None]) -> list[Drawing]:
-        from chalkdeck.compute.console import Console
-        from chalkdeck.script.worker import streams
+    def _run_process(self, run: Run, drawings: dict[Drawing, str | None]) -> list[Drawing] | None:
+        from chalkdeck.compute.processes import WorkerProcess
 
         # While scripts queue, they keep the cores busy. The last ones spread their figures out.
         share = 1 if self._queue else min(CORES, max(2, 2 * CORES // self._busy))
         job = run.job
         if isinstance(job, jobs.ScriptJob):
             job = job._replace(drawings=drawings, forks=share if self._forks else 0)
-        reader, writer = self._context.Pipe(duplex=False)
-        with reader, closing(Console(job.root, job.path)) as console:
-            arguments = job, writer, console.writers, self.time_limit
-            process = self._context.Process(target=streams.work, args=arguments)
-            with writer, lifetime.deaf_to_stop_signals():
-                process.start()
-            for pipe in console.writers:
-                pipe.close()
+        job = job._replace(tells_of_steps=self.is_previewing)
+        worker = self.spares.give(job, self.time_limit)
+        with worker or WorkerProcess(self._context, job, self.time_limit) as worker:
             with self.changed:
-                run.process = process
+                run.process = worker.process
                 if run.cancelled:
-                    lifetime.kill(process)
+                    lifetime.kill(worker.process)
             try:
-                with lifetime.tied_to_the_builder(process):
-                    return self._follow(run, process, reader, console)
+                return self._follow(run, worker.process, worker.results, worker.console)
             finally:
                 with self.changed:
                     run.process = None
 
     def _follow(
         self, run: Run, process: "BaseProcess", reader: "Connection", console: "Console"
-    ) -> list[Drawing]:
+    ) -> list[Drawing] | None:
         """Takes what the process sends, until it is done, dead or out of time."""
         since, has_begun = time.monotonic(), False
         with suppress(EOFError, OSError):
@@ -198,6 +229,11 @@ class Workers:
 
     def _receive(self, run: Run, message: jobs.Message) -> None:
         with self.changed:
+            if isinstance(message, jobs.Progress):
+                run.is_in_step = message.is_in_step
+            writes = isinstance(message, Read) and message.digest is None
+            if run.cancelled and (writes or not run.is_in_step):
+                lifetime.kill(run.process)
             if isinstance(message, Read):
                 if message.digest is None:
                     run.reads.pop(message.fact, None)

@@ -1,12 +1,14 @@
 """`chalkdeck serve`: build, show, wait for a save, and again."""
 
 import gc
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import NoReturn
 
 from chalkdeck.build.builder import Builder
 from chalkdeck.build.rebuild import warm_up
+from chalkdeck.compute.cache import Cache
+from chalkdeck.compute.results import STANDBY
 from chalkdeck.compute.workers import WORTH_WARMING
 from chalkdeck.course.folder import require_course
 from chalkdeck.preview.pages import PRESENTER_ROUTE
@@ -15,18 +17,30 @@ from chalkdeck.preview.watching import Interrupted, Watcher
 from chalkdeck.publish.site import PRESENTER
 
 
+def _recall_libraries(builder: Builder) -> None:
+    """So that the first edit is quick too, though the cache leaves no script to run before it."""
+    with (
+        suppress(OSError),
+        closing(Cache(builder.root, builder.lasting.engine, lambda: None)) as cache,
+    ):
+        builder.workers.spares.wanted = {s.script: s for s in cache.get_all("script", STANDBY)}
+
+
 def preview(root: Path, port: int | None) -> NoReturn:
     require_course(root)
     listener = listen(port)
     address = f"http://{HOST}:{listener.getsockname()[1]}"
     builder = Builder(root)
     builder.workers.start(WORTH_WARMING)
+    builder.workers.is_previewing = True
     server, watcher = Server(builder, listener), Watcher(builder)
     builder.lasting.check_interrupt = watcher.check_interrupt
     builder.lasting.show = server.show
     builder.lasting.may_have_unseen_changes = watcher.may_have_unseen_changes
     print(f"Serving {address}/ (Ctrl-C stops)", flush=True)
     warm_up()
+    _recall_libraries(builder)
+    builder.workers.rest()
     gc.freeze()  # A full collection over the loaded libraries would stall a save.
     had_presenter = False
     try:
@@ -38,6 +52,7 @@ def preview(root: Path, port: int | None) -> NoReturn:
                 if report.decks.get(PRESENTER) and not had_presenter:
                     report.say(f"Notes, solutions and drafts are at {address}{PRESENTER_ROUTE}")
                     had_presenter = True
+                builder.workers.rest()
                 watcher.wait_for_change()
             watcher.wait_for_save_to_end()
     finally:

@@ -2,16 +2,20 @@
 
 import random
 import sys
-from types import FrameType
+import threading
+from importlib.machinery import SourceFileLoader
+from types import FrameType, ModuleType
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 import numpy.random
 
 from chalkdeck.script.jobs import SEED
-from chalkdeck.script.tracking.recording import library_is_loading
+from chalkdeck.script.tracking.recording import is_library, library_is_loading
 
 _seeds_given = 0  # To generators that were made without one, as by default_rng().
+_execute = SourceFileLoader.exec_module
+_importing = threading.Lock()  # Held by the outermost import of a library.
 
 
 def seed_generators() -> None:
@@ -20,6 +24,19 @@ def seed_generators() -> None:
     np.random.seed(SEED)
     _seeds_given = 0
     np.random.bit_generator.randbits = _randbits  # type: ignore[attr-defined]
+    SourceFileLoader.exec_module = _execute_without_drawing  # type: ignore[method-assign, assignment]
+
+
+def _execute_without_drawing(loader: SourceFileLoader, module: ModuleType) -> None:
+    """Some libraries draw as they load. A new import must not change the numbers after it."""
+    if not is_library(loader.path) or not _importing.acquire(blocking=False):
+        return _execute(loader, module)
+    before = Generators.now()
+    try:
+        return _execute(loader, module)
+    finally:
+        before.restore()
+        _importing.release()
 
 
 def _randbits(count: int) -> int:

@@ -110,6 +110,7 @@ class ScriptJob(NamedTuple):
     drawings: dict[Drawing, str | None]
     forks: int = 0  # How many figures to draw at once. With 0 the worker never forks.
     series: str = ""  # Slow steps are reused only from runs of the same series.
+    tells_of_steps: bool = False  # Whether to send `Progress` at each.
 
     @property
     def path(self) -> str:
@@ -123,6 +124,7 @@ class CellsJob(NamedTuple):
     script: str  # The name under which their results are kept, as a script's are.
     session: Session
     series: str = ""
+    tells_of_steps: bool = False
 
     @property
     def path(self) -> str:
@@ -135,6 +137,16 @@ class CellsJob(NamedTuple):
 
 
 Job = ScriptJob | CellsJob
+
+
+class Standby(NamedTuple):
+    """Load what a script imported when it last ran, and wait for its next job."""
+
+    root: str
+    script: str
+    path: str
+    folder: str  # As in a session.
+    libraries: tuple[str, ...]
 
 
 class Read(NamedTuple):
@@ -150,6 +162,7 @@ class Values(NamedTuple):
     digest: str
     inputs: Inputs
     session: str | None = None  # The digest of the cells that it comes from.
+    libraries: tuple[str, ...] = ()  # Those that could have been imported ahead of it.
 
 
 class Control(NamedTuple):
@@ -190,7 +203,7 @@ class Unchanged(NamedTuple):
 class Remaining(NamedTuple):
     """The worker's last word: the drawings that need a fresh process."""
 
-    drawings: list[Drawing]
+    drawings: list[Drawing] | None  # None from a spare that cannot do the job at all.
 
 
 class StepNote(NamedTuple):
@@ -206,11 +219,13 @@ class StepNote(NamedTuple):
         return f"reused {self.place} ({self.seconds:.1f} s)"
 
 
-class Waited(NamedTuple):
-    """The worker has waited for another's slow step, which is not to count as its own time."""
+class Progress(NamedTuple):
+    """The worker begins or ends a step that may be saved, or has waited for another's."""
+
+    is_in_step: bool
 
 
-Message = Read | Values | Picture | Failure | Unchanged | Remaining | StepNote | Waited
+Message = Read | Values | Picture | Failure | Unchanged | Remaining | StepNote | Progress
 
 
 def how_it_died(exit_code: int | None) -> str:

@@ -166,7 +166,12 @@ STATEMENTS = [
     *("x = np.random.default_rng().random()", "x = np.random.RandomState(N).rand()"),
     # Libraries' settings.
     *("np.set_printoptions(precision=N)", "log.append(str(a / 7))", "tool.digits(N)"),
-    *("log.append(str(decimal.Decimal(1) / 7))", "math.mine = N", "log.append(math.mine)"),
+    *(
+        "log.append(str(decimal.Decimal(1) / 7))",
+        "math.mine = N",
+        "k = math.mine",
+        "math.mine += N",
+    ),
 ]
 STATE = """
 print(log, x)

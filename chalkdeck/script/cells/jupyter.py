@@ -32,7 +32,7 @@ def as_in_jupyter(session: Session, recorder: Recorder) -> Iterator[None]:
             return load(name, **options)
 
     api.load = load_from_the_course
-    _allow_imports_from(str(folder), recorder)
+    allow_imports_from(str(folder), recorder)
     os.chdir(folder)
     try:
         yield
@@ -40,8 +40,10 @@ def as_in_jupyter(session: Session, recorder: Recorder) -> Iterator[None]:
         os.chdir(root)
 
 
-def _allow_imports_from(folder: str, recorder: Recorder) -> None:
+def allow_imports_from(folder: str, recorder: Recorder) -> None:
     """Its modules come before installed packages, but never hide one of Python's own."""
+    if folder in sys.path:
+        return
     installed = (index for index, path in enumerate(sys.path) if path.endswith("-packages"))
     sys.path.insert(next(installed, len(sys.path)), folder)
     # Python lists the folder at its first search. Were that recorded, any new file would run the

@@ -8,21 +8,23 @@ import __future__
 import ast
 import os
 import re
+import sys
 import threading
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from time import perf_counter
 from types import CodeType, ModuleType
 
 from chalkdeck.problems import Place
-from chalkdeck.script.jobs import StepNote, Waited
+from chalkdeck.script.jobs import Progress, StepNote
 from chalkdeck.script.steps import clocks, effects, settings
 from chalkdeck.script.steps.doubt import Doubt
 from chalkdeck.script.steps.mentions import mentions, own_variables
-from chalkdeck.script.steps.reach import Namespace, OutOfTime
+from chalkdeck.script.steps.reach import Namespace, OutOfTime, is_course
 from chalkdeck.script.steps.step import Step, Surroundings
 from chalkdeck.script.steps.store import Store
+from chalkdeck.script.tracking.hints import hints_in
 from chalkdeck.script.tracking.recording import Recorder
 
 SLOW_VARIABLE = "CHALKDECK_SLOW_SECONDS"
@@ -33,6 +35,7 @@ _WORTH_A_WARNING = 8  # Times as long.
 _SPARE_SECONDS, _SPARE_SHARE, _LEAST_SECONDS, _PROMISING_SECONDS = 0.05, 0.1, 0.01, 2.0
 _PROMISING = re.compile(r"fit|train|cross_val|minimi|optimi|solve|simulat|bootstrap|search", re.I)
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
+_LOADED_ANYWAY = {"chalkdeck", "numpy", *sys.stdlib_module_names}
 
 current: "Steps | None" = None
 
@@ -73,7 +76,7 @@ class Steps:
         self,
         recorder: Recorder,
         modules: Sequence[ModuleType],
-        tell: Callable[[StepNote | Waited], None],
+        tell: Callable[[StepNote | Progress], None],
     ) -> None:
         self._recorder, self._tell = recorder, tell
         self._store = Store(recorder.root)
@@ -84,10 +87,12 @@ class Steps:
         self._running: list[Step] = []
         self._unseen: list[tuple[str, int, StepNote]] = []
         self._wasted = self._told = 0.0
+        self.libraries: dict[str, None] = {}  # In order, those that could be imported ahead.
         effects.watch_loads(recorder, self._note_load)
 
-    def start(self, series: str) -> None:
+    def start(self, series: str, tells_of_steps: bool) -> None:
         global current
+        self._tells_of_steps = tells_of_steps
         current, self._around = self, self._around._replace(series=series)
         self._started, self._start_date = perf_counter(), datetime.now()
         self._around.usual.changed()
@@ -123,7 +128,10 @@ class Steps:
         self, statement: ast.stmt, code: CodeType, namespace: Namespace, is_cell: bool
     ) -> object:
         if isinstance(statement, _DEFINITIONS) or not code.co_names:
-            return eval(code, namespace)
+            result = eval(code, namespace)
+            if isinstance(statement, ast.Import | ast.ImportFrom):
+                self._note_libraries(statement)
+            return result
         began = perf_counter()
         try:
             with self._recorder.paused():
@@ -132,24 +140,41 @@ class Steps:
             self._wasted += perf_counter() - began
             return self._run_in_doubt(statement, code, namespace, error)
         looked = perf_counter() - began
-        with self._store.turn(step.key, lambda: self._tell(Waited())):
+        with self._store.turn(step.key, lambda: self._tell(Progress(False))):
             if restored := step.restore():
                 self._tell(note := StepNote(self._place(statement, code), restored.seconds))
                 self._remember_if_unseen(step, note)
                 return restored.result
             began, told = perf_counter(), self._told
-            self._running.append(step)
-            try:
+            with self._in_step(step):
                 result = step.run()
-            finally:
-                self._running.pop()
-            # What is slow only for importing a helper is that helper's affair.
-            seconds = perf_counter() - began - (self._told - told)
-            if seconds < self._slow:
-                self._wasted += looked
-            elif os.getpid() == self._process:
-                self._save(step, result if is_cell else None, statement, code, seconds)
+                # What is slow only for importing a helper is that helper's affair.
+                seconds = perf_counter() - began - (self._told - told)
+                if seconds < self._slow:
+                    self._wasted += looked
+                elif os.getpid() == self._process:
+                    self._save(step, result if is_cell else None, statement, code, seconds)
         return result
+
+    @contextmanager
+    def _in_step(self, step: Step) -> Iterator[None]:
+        self._running.append(step)
+        if self._tells_of_steps:
+            self._tell(Progress(True))
+        try:
+            yield
+        finally:
+            self._running.pop()
+            if self._tells_of_steps:
+                self._tell(Progress(False))
+
+    def _note_libraries(self, statement: ast.stmt) -> None:
+        if any(setting.package in ("os", "sys") for setting in settings.made):
+            return  # A library may look at the environment as it loads.
+        for name in sorted(hints_in(ast.Module([statement], [])).modules & sys.modules.keys()):
+            is_quick = name.partition(".")[0] in _LOADED_ANYWAY
+            if not is_quick and not is_course(vars(sys.modules[name])):
+                self.libraries[name] = None
 
     def _step(
         self, statement: ast.stmt, code: CodeType, namespace: Namespace, is_cell: bool

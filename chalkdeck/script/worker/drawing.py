@@ -2,6 +2,7 @@
 
 import inspect
 import sys
+from functools import cache
 
 # First, as it must prepare matplotlib before anything else of it is imported.
 from chalkdeck.script.plots.plotting import as_png, as_svg, canvas_for_saving, use_decimal_mark
@@ -37,6 +38,20 @@ def draw_figure(function: SlideFigure, drawing: Drawing) -> tuple[str, Simulatio
                 return for_a_page(svg), simulation
             positions.move_to(positions.start)
         return as_png(figure) if drawing.png else as_svg(figure), None
+
+
+@cache
+def draw_a_sample() -> None:
+    """Fills matplotlib's caches of fonts and parsers once, ahead of any job."""
+
+    def sample(figure: Figure) -> None:
+        axes = figure.subplots()
+        axes.plot([0, 1], [0, 1], label=r"$\hat p_1$")
+        axes.scatter([0], [1])
+        axes.set_title("a")
+        axes.legend()
+
+    draw_figure(SlideFigure(sample, None), Drawing("sample"))
 
 
 def _run(function: SlideFigure) -> tuple[Figure, object]:

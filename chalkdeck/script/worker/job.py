@@ -12,10 +12,10 @@ from multiprocessing import Pipe
 from multiprocessing.connection import Connection, wait
 from pathlib import Path
 from types import ModuleType
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, NoReturn, cast
 
 from chalkdeck.course.folder import TEMPLATES
-from chalkdeck.inputs import digest
+from chalkdeck.inputs import Snapshot, digest
 from chalkdeck.problems import Mistake, Place, Problem
 from chalkdeck.script import children, failures, forking
 from chalkdeck.script.api import SlideFigure
@@ -34,6 +34,7 @@ from chalkdeck.script.jobs import (
     Remaining,
     ScriptJob,
     Session,
+    Standby,
     Unchanged,
     Values,
     how_it_died,
@@ -42,6 +43,7 @@ from chalkdeck.script.steps.running import Steps, run_block
 from chalkdeck.script.tracking import hooks, pools
 from chalkdeck.script.tracking.importing import CourseFinder
 from chalkdeck.script.tracking.recording import Recorder
+from chalkdeck.script.worker import spare
 
 if TYPE_CHECKING:
     from chalkdeck.script.worker.isolation import StartingState
@@ -49,10 +51,15 @@ if TYPE_CHECKING:
 _COURSE_STYLE = f"{TEMPLATES}/plot.mplstyle"
 
 
-def carry_out(job: Job, connection: Connection) -> None:
-    os.chdir(job.root)
-    worker = _Worker(job, connection)
-    worker.send(Remaining(worker.run()))
+def carry_out(order: Job | Standby, connection: Connection, inbox: Connection | None) -> None:
+    os.chdir(order.root)
+    worker = _Worker(order.path, connection)
+    if isinstance(order, Standby):
+        assert inbox
+        job = worker.stand_by(order, inbox)
+        worker.send(Remaining(job and worker.run(job, is_prepared=True)))
+    else:
+        worker.send(Remaining(worker.run(order, is_prepared=False)))
     _leave()
 
 
@@ -64,20 +71,25 @@ def _flush_files() -> None:
             stream.flush()
 
 
-def _leave() -> None:
+def _leave() -> NoReturn:
     """Skips Python's tear-down, which takes longer than most scripts."""
     os._exit(0)
 
 
 class _Worker:
-    def __init__(self, job: Job, connection: Connection) -> None:
-        self.job, self.connection = job, connection
-        self.place = Place(job.path, 1)
+    job: Job
+    steps: Steps
+
+    def __init__(self, path: str, connection: Connection) -> None:
+        self.connection = connection
+        self.held: list[Message] | None = None  # What a spare will send once it has a job.
+        self.loaded_ahead: set[str] = set()
+        self.place = Place(path, 1)
         self.process = os.getpid()
         self.sending = threading.Lock()
         # The system's spelling of the folder, which on macOS may differ in case from the job's.
         root = Path.cwd()
-        self.recorder = Recorder(root, job.path, lambda *read: self.send(Read(*read)))
+        self.recorder = Recorder(root, path, lambda *read: self.send(Read(*read)))
         self.finder = CourseFinder(self.recorder)
         self.figures: dict[str, SlideFigure] = {}
         self.values_digest = ""
@@ -85,44 +97,77 @@ class _Worker:
     def send(self, message: Message) -> None:
         if os.getpid() != self.process:
             return  # A process that the script forked must not garble the pipe.
+        if self.held is not None:
+            self.held.append(message)
+            return
         try:
             with self.sending:
                 self.connection.send(message)
         except OSError:
             _leave()  # The builder has gone.
 
-    def run(self) -> list[Drawing]:
-        """Returns the drawings that this process can no longer make."""
-        session = self.job.session if isinstance(self.job, CellsJob) else None
-        if self.job.drawings or session or os.path.isfile(_COURSE_STYLE):
+    def prepare(self, will_draw: bool) -> None:
+        if will_draw or os.path.isfile(_COURSE_STYLE):
             import chalkdeck.script.plots.plotting  # noqa: F401  (It sets the style.)
         sys.argv = [self.place.file]
         self.finder.install()
         adapt_libraries()
         children.allow(self.finder.modules)
         hooks.install(self.recorder)
-        steps = Steps(self.recorder, self.finder.modules, self.send)
-        self.finder.execute = run_block
         pools.install(self.recorder)
-        try:
-            if os.path.isfile(_COURSE_STYLE):
-                import matplotlib
+        self.steps = Steps(self.recorder, self.finder.modules, self.send)
+        self.finder.execute = run_block
+        if os.path.isfile(_COURSE_STYLE):
+            import matplotlib
 
-                matplotlib.rc_file(_COURSE_STYLE, use_default_template=False)
+            matplotlib.rc_file(_COURSE_STYLE, use_default_template=False)
+
+    def stand_by(self, standby: Standby, inbox: Connection) -> Job | None:
+        """Waits for its job. None if it would not do it as a new process would."""
+        self.held = []
+        try:
+            spare.load_our_own()
+            self.prepare(will_draw=True)
+            spare.load_libraries(standby, self.recorder)
+            is_ready = True
+        except BaseException:  # A new process will meet the same, and say where.
+            is_ready = False
+        try:
+            job: Job = inbox.recv()
+        except (EOFError, OSError):
+            _leave()
+        held, self.held = self.held, None
+        reads = {m.fact: m.digest for m in held if isinstance(m, Read) and m.digest}
+        with self.recorder.paused():
+            if not is_ready or self.finder.modules or Snapshot(self.recorder.root).why_stale(reads):
+                return None
+        for message in held:
+            self.send(message)
+        self.loaded_ahead = set(standby.libraries)
+        return job
+
+    def run(self, job: Job, is_prepared: bool) -> list[Drawing] | None:
+        """Returns the drawings that this process can no longer make, or None for the whole job."""
+        self.job, session = job, job.session if isinstance(job, CellsJob) else None
+        try:
+            if not is_prepared:
+                self.prepare(will_draw=bool(job.drawings or session))
             seed_generators()
-            steps.start(self.job.series)
+            self.steps.start(job.series, job.tells_of_steps)
             if session:
                 pickled = {"cells": pickle.dumps(self.run_cells(session))}
             else:
                 module = self.import_script()
                 pickled = export(module, self.recorder)
                 self.figures = {n: v for n, v in vars(module).items() if isinstance(v, SlideFigure)}
-            steps.finish()
+            self.steps.finish()
             _flush_files()
         except BaseException as error:
             _flush_files()
             self.send(Failure(None, failures.describe(error, self.place, self.recorder)))
             return []
+        if not self.loaded_ahead <= self.steps.libraries.keys():
+            return None  # It no longer imports them all, or it sets something before it does.
         self.values_digest = digest(b"".join(pickled.values()))
         self.send(
             Values(
@@ -131,6 +176,7 @@ class _Worker:
                 self.values_digest,
                 self.recorder.inputs(),
                 session and session.digest,
+                tuple(self.steps.libraries),
             )
         )
         wanted = []

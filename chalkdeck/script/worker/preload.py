@@ -6,7 +6,7 @@ import os
 import shutil
 from importlib import import_module
 
-from chalkdeck.script.jobs import PLAIN, PLOTS, PRELOAD_VARIABLE, WARM, Drawing
+from chalkdeck.script.jobs import PLAIN, PLOTS, PRELOAD_VARIABLE, WARM
 from chalkdeck.script.worker.streams import SOCKETS_VARIABLE
 
 _MODULES = {PLAIN: ["multiprocessing.popen_forkserver", "chalkdeck.script.worker.job"]}
@@ -14,29 +14,12 @@ _MODULES[PLOTS] = [*_MODULES[PLAIN], "chalkdeck.script.worker.drawing"]
 _MODULES[WARM] = [*_MODULES[PLOTS], "chalkdeck.script.data.data_files", "chalkdeck.yaml_files"]
 
 
-def _draw_a_sample() -> None:
-    """Fills matplotlib's caches of fonts and parsers once, instead of in every fork."""
-    from matplotlib.figure import Figure
-
-    from chalkdeck.script.api import SlideFigure
-    from chalkdeck.script.worker.drawing import draw_figure
-
-    def sample(figure: Figure) -> None:
-        axes = figure.subplots()
-        axes.plot([0, 1], [0, 1], label=r"$\hat p_1$")
-        axes.scatter([0], [1])
-        axes.set_title("a")
-        axes.legend()
-
-    draw_figure(SlideFigure(sample, None), Drawing("sample"))
-
-
 def _preload(level: str) -> None:
     gc.disable()  # Imports make little garbage, and collecting it costs a tenth of their time.
     for name in _MODULES[level]:
         import_module(name)
     if level == WARM:
-        _draw_a_sample()
+        import_module("chalkdeck.script.worker.drawing").draw_a_sample()
     gc.freeze()
     gc.enable()
     atexit.register(_leave)

@@ -37,9 +37,13 @@ class _NoInput(io.TextIOWrapper):
 
 
 def work(
-    job: jobs.Job, results: "Connection", pipes: "list[Connection]", time_limit: float
+    job: jobs.Job | jobs.Standby,
+    results: "Connection",
+    pipes: "list[Connection]",
+    time_limit: float,
+    inbox: "Connection | None",
 ) -> None:
-    """The pipes are for the worker's output, its errors and its stack."""
+    """The pipes are for the worker's output, its errors and its stack. A spare has an inbox."""
     _leave_stopping_to_the_builder()
     os.dup2(nothing := os.open(os.devnull, os.O_RDONLY), 0)
     sys.stdin = _NoInput(io.FileIO(nothing), "utf-8")
@@ -55,7 +59,7 @@ def work(
     # Only now: the builder imports this file too, and must not load numpy.
     from chalkdeck.script.worker.job import carry_out
 
-    carry_out(job, results)
+    carry_out(job, results, inbox)
 
 
 def _leave_stopping_to_the_builder() -> None:

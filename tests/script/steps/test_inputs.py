@@ -60,6 +60,7 @@ REPEATED = {
 KEPT = {
     "new_value": ("b = np.mean([1, 2])", "out = abs(2)"),
     "new_import": ("import statistics, sqlite3", "out = abs(2)"),
+    "import_that_draws": ("import sklearn.ensemble", "out = 2 + int(random.random())"),
     "new_draw": ("b = np.random.rand()", "out = np.random.RandomState(1).randint(2, 3)"),
     "seeded_model": (
         "b = np.random.RandomState(5).rand()",
