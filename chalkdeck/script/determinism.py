@@ -76,13 +76,18 @@ class Generators(NamedTuple):
     python: Any
     numpy: Any
     seeds: int
+    torch: bytes | None  # None until it is imported.
 
     @classmethod
     def now(cls) -> Self:
-        return cls(random.getstate(), np.random.get_state(legacy=False), _seeds_given)
+        torch_state = getattr(sys.modules.get("torch"), "get_rng_state", None)
+        torch = torch_state().numpy().tobytes() if torch_state else None
+        return cls(random.getstate(), np.random.get_state(legacy=False), _seeds_given, torch)
 
     def restore(self) -> None:
         global _seeds_given
         random.setstate(self.python)
         np.random.set_state(self.numpy)
         _seeds_given = self.seeds
+        if self.torch and (torch := sys.modules.get("torch")):
+            torch.set_rng_state(torch.from_numpy(np.frombuffer(self.torch, np.uint8).copy()))

@@ -53,6 +53,7 @@ _SEE_ALL_VARIABLES = {"globals", "locals", "vars", "eval", "exec", "dir"}
 _SEE_ALL_MODULES = {"modules", "import_module", "__import__", "_getframe", "currentframe"}
 # Libraries look up the names in "y ~ f(x)" and "x > @limit", and in any text given to these.
 _TAKE_CODE_AS_TEXT = {"query", "eval", "evaluate", "timeit", "dmatrix", "model_matrix"}
+_TELLING_TEXTS = {"today", "now", "mps"}  # They count as words: the date, and a GPU.
 
 
 class OutOfTime(Doubt):
@@ -301,7 +302,7 @@ class Reach:
 
     def _variables_in_text(self) -> None:
         takes_code = not self.words.isdisjoint(_TAKE_CODE_AS_TEXT)
-        self.words.update({"today", "now"}.intersection(self._texts))
+        self.words.update(_TELLING_TEXTS.intersection(self._texts))
         texts = [text for text in self._texts if takes_code or "~" in text or "@" in text]
         for name in dict.fromkeys(re.findall(r"[^\W\d]\w*", " ".join(texts))):
             for namespace, _ in list(self.namespaces):

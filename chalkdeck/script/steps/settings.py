@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from chalkdeck.course.folder import script_path
+from chalkdeck.script.library_settings import SETTINGS
 from chalkdeck.script.steps.doubt import Doubt
 from chalkdeck.script.steps.reach import digest_of
 
@@ -24,7 +25,16 @@ PLOTTING = {"matplotlib", "mpl_toolkits", "pylab", "seaborn", "plotly", "altair"
 # not used.
 FAMILIAR = {
     *("numpy", "scipy", "pandas", "sklearn", "statsmodels", "sympy", "networkx", "polars", "PIL"),
-    *("joblib", "tqdm", "yaml", "IPython", "chalkdeck", *PLOTTING, *sys.stdlib_module_names),
+    *(
+        "joblib",
+        "torch",
+        "tqdm",
+        "yaml",
+        "IPython",
+        "chalkdeck",
+        *PLOTTING,
+        *sys.stdlib_module_names,
+    ),
 }
 _SETTER = re.compile(
     r"set(_\w+|attr|err\w*|locale|context|recursionlimit)?|(reset|enable|disable|register)(_\w+)?"
@@ -32,7 +42,7 @@ _SETTER = re.compile(
 )
 _CHANGES_A_CONTAINER = {"update", "setdefault", "append", "insert", "extend", "pop", "clear"}
 # Their seeds are saved and restored with each step.
-_SHARED_GENERATORS = {"random", "numpy"}
+_SHARED_GENERATORS = {"random", "numpy", "torch"}
 
 
 def _decimal(module: Any) -> object:
@@ -44,7 +54,7 @@ _READERS: dict[str, Callable[[Any], object]] = {
     "numpy": lambda numpy: (numpy.geterr(), numpy.get_printoptions()),
     "pandas": lambda pandas: pandas._config.config._global_config,
     "sklearn": lambda sklearn: sklearn.get_config(),
-    "mpmath": lambda mpmath: (mpmath.mp.prec, mpmath.mp.pretty),
+    **{name: read for name, read in SETTINGS.items() if name != "joblib"},  # It sets no result.
     "decimal": _decimal,
     "locale": lambda _: locale.setlocale(locale.LC_ALL),
     "warnings": lambda _: [rule for rule in warnings.filters if rule[0] == "error"],
@@ -107,7 +117,7 @@ class UsualSettings:
         for name, read in _READERS.items():
             try:
                 now = repr(read(sys.modules[name]))
-            except (KeyError, AttributeError):  # It is not imported, or not fully.
+            except (KeyError, AttributeError, ImportError):  # It is not imported, or not fully.
                 continue
             if self._defaults.setdefault(name, now) != now:
                 found[name] = re.sub(r" at 0x\w+", "", now)

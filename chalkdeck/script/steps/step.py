@@ -21,7 +21,15 @@ from chalkdeck.script.tracking.hints import asks_the_date
 from chalkdeck.script.tracking.recording import Access, Journal, Recorder
 
 # With these, code can use a generator and leave it as it was.
-_GENERATOR_WORDS = {"seed", "getstate", "setstate", "get_state", "set_state", "get_bit_generator"}
+_GENERATOR_WORDS = {
+    "seed",
+    "manual_seed",
+    "getstate",
+    "setstate",
+    "get_state",
+    "set_state",
+    "get_bit_generator",
+}
 # These show something under a cell, and nothing under a script.
 _SCREEN_WORDS = {"display", "show", "clear_output"}
 # Without these, a module's text is read only to quote it in a warning.
@@ -216,6 +224,9 @@ class Step:
             raise Doubt(f"changes the settings of {name}")
         if self._style and repr(settings.plot_style()) != repr(self._style):
             raise Doubt("changes the settings of matplotlib")
+        torch = sys.modules.get("torch")
+        if torch and (torch.cuda.is_initialized() or "mps" in self._reach.words):
+            raise Doubt("may draw from a GPU's generator, which is not saved")
         if (sys.stdout, sys.stderr) != self._streams:
             raise Doubt("redirects the output")
         if any(load.is_table is False for load in self.loads) and around.recorder.on_access:

@@ -19,7 +19,7 @@ from typing import Any
 import cloudpickle
 
 from chalkdeck.script.determinism import Generators
-from chalkdeck.script.worker.library_settings import SETTINGS, current_settings
+from chalkdeck.script.library_settings import SETTINGS, current_settings
 from chalkdeck.script.worker.library_state import WATCHED, LibraryState
 
 _CachedFunction: Any = type(functools.cache(int))

@@ -4,8 +4,8 @@ import re
 
 from bs4 import BeautifulSoup
 
-from tests.course import eventually, words
-from tests.serving import serving
+from tests.support.course import eventually, words
+from tests.support.serving import serving
 
 SCRIPT = """\
 import sys

@@ -1,4 +1,4 @@
-"""The settings of libraries whose state cannot be compared whole, as library_state.py does.
+"""The settings of libraries whose state cannot be compared whole, as for isolating figures.
 
 They keep it in native code, or among caches and counters that change at every call.
 """
@@ -29,9 +29,7 @@ def _h5py(h5py: Any) -> object:
 
 
 def _torch(torch: Any) -> object:
-    generator = torch.get_rng_state().tolist()
     return (
-        generator,
         torch.get_default_dtype(),
         torch.is_grad_enabled(),
         torch._tensor_str.PRINT_OPTS,
