@@ -103,7 +103,9 @@ def _content(node: Node, before: Reach) -> Any:
         case "object" if not isinstance(value, np.ndarray):  # A subclass would get new memory.
             make, arguments, state, *items = list(reach.reduced(value))
             made_as = [*node.parts[:2], *node.parts[3:]]
-            if before.alike(made_as, [make, arguments, *items]):
+            if before.alike(made_as, [make, arguments, *items]) and (
+                reach.starts_blank(node) or hasattr(type(value), "__setstate__")
+            ):
                 return dict(state) if type(state) is dict else state
     what = getattr(value, "__name__", None) or kind_of(value)
     raise Doubt(f"changes {what} in a way that cannot be saved")
@@ -122,6 +124,8 @@ def _refill(node: Node, content: Any) -> None:
             getattr(value, "_item_cache", {}).clear()
             value.__setstate__(content.__getstate__())
         case "object":
+            if reach.starts_blank(node):
+                getattr(value, "__dict__", {}).clear()
             _set_state(value, content)
 
 
@@ -140,7 +144,6 @@ def _refill_container(container: Any, items: list[Any]) -> None:
 
 def _set_state(value: Any, state: Any) -> None:
     """As pickle does for a new object."""
-    getattr(value, "__dict__", {}).clear()
     if state is None:
         return
     if hasattr(type(value), "__setstate__"):

@@ -1,6 +1,7 @@
 """What a step does beside changing values: what it prints, displays, draws and loads."""
 
 import sys
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import wraps
@@ -19,6 +20,10 @@ class Call(NamedTuple):
     kwargs: dict[str, Any]
 
 
+TOO_MUCH = Call("", "", (), {})
+_MAX_BYTES, _BYTES_A_CALL = 50_000_000, 250
+
+
 def has_screen() -> bool:
     return libraries.screen is not None
 
@@ -35,20 +40,28 @@ def _receivers() -> dict[str, tuple[Any, tuple[str, ...]]]:
 
 @contextmanager
 def recording_output() -> Iterator[list[Call]]:
+    """Past a limit, the list holds only TOO_MUCH."""
     calls: list[Call] = []
-    running: list[Call] = []  # What a recorded call does in turn is not recorded again.
+    room = _MAX_BYTES
+    thread = threading.local()
 
     def tap(name: str, receiver: Any, method: str, undo: ExitStack) -> None:
         original, own = getattr(receiver, method), vars(receiver)
 
         def tapped(*args: Any, **kwargs: Any) -> Any:
-            running.append(call := Call(name, method, args, kwargs))
-            if len(running) == 1:
-                calls.append(call)
+            nonlocal room
+            if getattr(thread, "is_within", False):  # Replaying the outer call does this again.
+                return original(*args, **kwargs)
+            room -= _BYTES_A_CALL + sum(len(arg) for arg in args if isinstance(arg, str))
+            if room > 0:
+                calls.append(Call(name, method, args, kwargs))
+            elif calls[-1:] != [TOO_MUCH]:
+                calls[:] = [TOO_MUCH]
+            thread.is_within = True
             try:
                 return original(*args, **kwargs)
             finally:
-                running.pop()
+                thread.is_within = False
 
         if method in own:
             undo.callback(own.__setitem__, method, original)

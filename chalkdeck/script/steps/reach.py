@@ -53,6 +53,8 @@ _SEE_ALL_VARIABLES = {"globals", "locals", "vars", "eval", "exec", "dir"}
 _SEE_ALL_MODULES = {"modules", "import_module", "__import__", "_getframe", "currentframe"}
 # Libraries look up the names in "y ~ f(x)" and "x > @limit", and in any text given to these.
 _TAKE_CODE_AS_TEXT = {"query", "eval", "evaluate", "timeit", "dmatrix", "model_matrix"}
+_NAME = re.compile(r"[^\W\d]\w*")
+_UNPICKLERS = {"pickle", "_pickle", "joblib", "dill", "cloudpickle", "torch"}
 _TELLING_TEXTS = {"today", "now", "mps"}  # They count as words: the date, and a GPU.
 
 
@@ -145,6 +147,11 @@ def reduced(value: Any) -> list[Any] | str:
         raise Doubt(f"uses {kind_of(value)}, which cannot be saved") from None
 
 
+def starts_blank(node: Node) -> bool:
+    """Whether pickle makes this object without its constructor, so that its state is all of it."""
+    return node.parts[0] is copyreg.__newobj__ and len(node.parts[1]) == 1  # type: ignore[attr-defined]
+
+
 class Reach:
     """Equal digests mean equal values, joined in the same way, so `nodes` then match by index.
 
@@ -183,6 +190,7 @@ class Reach:
                 self._spend(0)
                 self.nodes.append(self._node(self._found[len(self.nodes)]))
             self._variables_in_text()
+            self._classes_in_files()
             if len(self.nodes) == len(self._found):
                 return self._hasher.hexdigest()[:32]
 
@@ -304,10 +312,19 @@ class Reach:
         takes_code = not self.words.isdisjoint(_TAKE_CODE_AS_TEXT)
         self.words.update(_TELLING_TEXTS.intersection(self._texts))
         texts = [text for text in self._texts if takes_code or "~" in text or "@" in text]
-        for name in dict.fromkeys(re.findall(r"[^\W\d]\w*", " ".join(texts))):
+        for name in dict.fromkeys(_NAME.findall(" ".join(texts))):
             for namespace, _ in list(self.namespaces):
                 if name in namespace:
                     self._variable(namespace, name)
+
+    def _classes_in_files(self) -> None:
+        """An object that is read from a pickle brings in the code of its class."""
+        loads = self.words & {"load", "loads"} and self.packages & _UNPICKLERS
+        if loads or self.words & {"read_pickle", "allow_pickle"}:
+            for namespace in [*(own for own, _ in self.namespaces), *map(vars, self._modules)]:
+                for name, value in list(namespace.items()):
+                    if issubclass(type(value), type) and not library_name(value):
+                        self._variable(namespace, name)
 
     def _node(self, value: Any) -> Node:
         kind = type(value)
@@ -413,8 +430,12 @@ class Reach:
                 return _identical(node.parts, _fixed_parts(value) or [])
         if node.attributes is None:
             return True
-        is_same = _identical(node.attributes, _attributes_of(value))
-        return is_same and self.alike(node.parts, reduced(value))
+        before, now = node.attributes, _attributes_of(value)
+        if not starts_blank(node):  # Its private attributes, such as caches, are its own affair.
+            before, now = _public(before), _public(now)
+            if not _identical(before, now):
+                raise Doubt(f"changes {kind_of(value)} in a way that cannot be saved")
+        return _identical(before, now) and self.alike(node.parts, reduced(value))
 
     def alike(self, before: Any, now: Any) -> bool:
         """Compares parts that an object makes anew each time that it is asked for its state."""
@@ -439,8 +460,10 @@ class Reach:
         return digest_of(before, self.index) == digest_of(now, self.index)
 
 
-def digest_of(value: object, known: dict[int, int] | None = None) -> str:
-    reach = Reach(known=known)
+def digest_of(
+    value: object, known: dict[int, int] | None = None, deadline: float = math.inf
+) -> str:
+    reach = Reach((), deadline, known)
     reach.add(value)
     return reach.digest()
 
@@ -471,6 +494,12 @@ def _held_by(cell: CellType) -> list[Any]:
 
 def _attributes_of(value: object) -> list[Any]:
     return items_of(own) if type(own := getattr(value, "__dict__", None)) is dict else []
+
+
+def _public(attributes: list[Any]) -> list[Any]:
+    half = len(attributes) // 2
+    pairs = zip(attributes[:half], attributes[half:], strict=True)
+    return [part for pair in pairs if not str(pair[0]).startswith("_") for part in pair]
 
 
 def _beside_the_items(container: Any) -> list[Any]:

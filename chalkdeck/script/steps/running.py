@@ -6,14 +6,15 @@ Quick statements always run, so imports and settings need no saving.
 import __future__
 
 import ast
+import math
 import os
 import re
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from datetime import datetime
-from time import perf_counter
+from datetime import UTC, datetime
+from time import perf_counter, time
 from types import CodeType, ModuleType
 
 from chalkdeck.problems import Place
@@ -35,6 +36,7 @@ _WORTH_A_WARNING = 8  # Times as long.
 _SPARE_SECONDS, _SPARE_SHARE, _LEAST_SECONDS, _PROMISING_SECONDS = 0.05, 0.1, 0.01, 2.0
 _PROMISING = re.compile(r"fit|train|cross_val|minimi|optimi|solve|simulat|bootstrap|search", re.I)
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
+_QUICK_FUNCTIONS = {"Table", "len", "int", "float", "round", "abs", "str", "range", "print"}
 _LOADED_ANYWAY = {"chalkdeck", "numpy", *sys.stdlib_module_names}
 
 current: "Steps | None" = None
@@ -69,6 +71,16 @@ def _compiled(statement: ast.stmt, file: str, flags: int) -> CodeType:
     return code
 
 
+def _may_be_slow(node: ast.AST) -> bool:
+    if isinstance(node, ast.Call):
+        return getattr(node.func, "id", None) not in _QUICK_FUNCTIONS
+    return isinstance(node, ast.For | ast.While | ast.With | ast.comprehension | ast.MatMult)
+
+
+def _mark_of(code: CodeType) -> str:
+    return mentions(code).digest.hex()[:32]
+
+
 class Steps:
     """`tell` hears what is reused, and what is slow and cannot be."""
 
@@ -94,8 +106,9 @@ class Steps:
         global current
         self._tells_of_steps = tells_of_steps
         current, self._around = self, self._around._replace(series=series)
-        self._started, self._start_date = perf_counter(), datetime.now()
+        self._started, self._start_time = perf_counter(), time()
         self._around.usual.changed()
+        self._marked = self._store.marked()
 
     def finish(self) -> None:
         """What a figure imports later is run plainly."""
@@ -179,28 +192,29 @@ class Steps:
     def _step(
         self, statement: ast.stmt, code: CodeType, namespace: Namespace, is_cell: bool
     ) -> Step:
-        now, found = perf_counter(), mentions(code)
-        spare = _SPARE_SECONDS + _SPARE_SHARE * (now - self._started) - self._wasted
-        if any(map(_PROMISING.search, found.words)):
-            spare = max(spare, _PROMISING_SECONDS)
-        deadline = now + max(spare, _LEAST_SECONDS)
-        if not self._slow or self._store.is_marked(found.digest.hex()[:32]):
-            deadline = float("inf")
+        deadline = perf_counter() + self._seconds_to_look(statement, code)
         if stopwatch := self._stopwatch(namespace):
             raise Doubt(f"may be timed from {stopwatch}; time it with time.perf_counter()")
         return Step(code, namespace, own_variables(statement), self._around, is_cell, deadline)
 
+    def _seconds_to_look(self, statement: ast.stmt, code: CodeType) -> float:
+        """At its inputs. Raises OutOfTime if it does not seem worth a look."""
+        if not self._slow or (self._marked and _mark_of(code) in self._marked):
+            return math.inf
+        if not any(map(_may_be_slow, ast.walk(statement))):
+            raise OutOfTime
+        spare = _SPARE_SECONDS + _SPARE_SHARE * (perf_counter() - self._started) - self._wasted
+        is_promising = _PROMISING.search(" ".join(mentions(code).words))
+        return max(spare, _PROMISING_SECONDS if is_promising else _LEAST_SECONDS)
+
     def _stopwatch(self, namespace: Namespace) -> str | None:
         """A variable that holds a reading of datetime's clock, which cannot be moved on."""
-        for name, value in namespace.items():
+        for name, value in list(namespace.items()):
             if issubclass(type(value), datetime):
                 with suppress(ValueError, OverflowError, OSError):
-                    if (
-                        self._start_date.timestamp()
-                        <= value.timestamp()
-                        <= datetime.now().timestamp()
-                    ):
-                        return name
+                    for moment in (value, value.replace(tzinfo=UTC)):  # The second for utcnow().
+                        if self._start_time <= datetime.timestamp(moment) <= time():
+                            return name
         return None
 
     def _run_in_doubt(
@@ -210,8 +224,8 @@ class Steps:
         result = eval(code, namespace)
         if (seconds := perf_counter() - began - (self._told - told)) >= self._slow:
             if isinstance(doubt, OutOfTime):
-                self._store.mark(mentions(code).digest.hex()[:32])
-                doubt = Doubt("has large inputs, and was not known to be slow; next time it is")
+                self._store.mark(_mark_of(code))
+                doubt = Doubt("was not known to be slow; it will be saved when it next runs")
             self._warn(statement, code, seconds, doubt)
         return result
 

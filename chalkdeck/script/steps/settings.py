@@ -11,7 +11,9 @@ import re
 import sys
 import warnings
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
+from time import perf_counter
 from typing import Any, NamedTuple
 
 from chalkdeck.course.folder import script_path
@@ -40,6 +42,7 @@ _SETTER = re.compile(
     r"set(_\w+|attr|err\w*|locale|context|recursionlimit)?|(reset|enable|disable|register)(_\w+)?"
     r"|\w*config(ure)?|use|rc|rcdefaults|putenv|\w*patch\w*|\w*seed\w*"
 )
+_COMPILER, _GETS_SETTINGS = re.compile("jit|vectorize"), re.compile("get_?con")
 _CHANGES_A_CONTAINER = {"update", "setdefault", "append", "insert", "extend", "pop", "clear"}
 # Their seeds are saved and restored with each step.
 _SHARED_GENERATORS = {"random", "numpy", "torch"}
@@ -72,18 +75,23 @@ class Setting(NamedTuple):
 
 
 made: list[Setting] = []
-count = 0  # Of reports, including those that repeat the last.
+count = 0  # Of reports, including those that were not kept.
+_seconds_left = 0.5  # What looks like a setting may be in a loop, and be given large values.
+_past_comparing: set[str] = set()  # Packages.
 
 
 def report(package: str, text: str, value: object = None) -> object:
-    global count
+    global count, _seconds_left
     count += 1
-    try:
-        digest = digest_of(value)
-    except Exception:  # A setting must not fail for our sake.
-        digest = None
-    if not made or made[-1][:3] != (package, text, digest):
+    if package not in _past_comparing:
+        began, digest = perf_counter(), None
+        if _seconds_left > 0:
+            with suppress(Exception):  # A setting must not fail for our sake.
+                digest = digest_of(value, deadline=began + _seconds_left)
+        _seconds_left -= perf_counter() - began
         made.append(Setting(package, text, digest, value))
+        if digest is None:
+            _past_comparing.add(package)
     return value
 
 
@@ -94,7 +102,8 @@ def bearing_on(packages: set[str]) -> list[Setting]:
     for setting in found:
         if setting.digest is None:
             raise Doubt(f"comes after {setting.text}, whose value cannot be compared")
-        is_seed = "seed" in setting.text.lower() and setting.package not in _SHARED_GENERATORS
+        is_known = setting.package in _SHARED_GENERATORS | sys.stdlib_module_names
+        is_seed = "seed" in setting.text.lower() and not is_known
         if is_seed and (setting.package in packages or not packages <= FAMILIAR):
             raise Doubt(f"may draw from the generator of {setting.package}, which is not saved")
     return found
@@ -157,7 +166,7 @@ class Reporter:
         elif isinstance(node, ast.Assign) and isinstance(name := node.targets[0], ast.Name):
             # As in `options = library.options` and `context = library.get_context()`.
             value = node.value
-            if isinstance(value, ast.Call) and re.match(r"get_?con", _last_name(value.func)):
+            if isinstance(value, ast.Call) and _GETS_SETTINGS.match(_last_name(value.func)):
                 value = value.func
             if isinstance(value, ast.Attribute) and (owner := self._package_of(value, calls=False)):
                 self._packages.setdefault(name.id, owner)
@@ -166,7 +175,9 @@ class Reporter:
 
     def _package_of(self, node: ast.expr, calls: bool = True) -> str | None:
         while isinstance(node, ast.Attribute | ast.Subscript | ast.Call):
-            if isinstance(node, ast.Call) and not (calls and _last_name(node.func)[:3] == "get"):
+            if isinstance(node, ast.Call) and not (
+                calls and _GETS_SETTINGS.match(_last_name(node.func))
+            ):
                 return None
             node = node.func if isinstance(node, ast.Call) else node.value
         if not isinstance(node, ast.Name):
@@ -205,7 +216,7 @@ def _statements(node: ast.AST) -> Iterator[ast.stmt]:
     if isinstance(node, ast.stmt):
         yield node
     decorators = getattr(node, "decorator_list", ())
-    if any(re.search("jit|vectorize", _last_name(getattr(d, "func", d))) for d in decorators):
+    if decorators and any(_COMPILER.search(_last_name(getattr(d, "func", d))) for d in decorators):
         return
     for field in ("body", "handlers", "cases", "orelse", "finalbody"):
         for child in getattr(node, field, ()):

@@ -213,6 +213,8 @@ class Step:
         around = self._around
         if self._journal.written:
             raise Doubt(f"writes {self._journal.written[0]}; do that in a statement of its own")
+        if self._calls == [effects.TOO_MUCH]:
+            raise Doubt("prints more than can be saved")
         if new := around.modules[self._modules :]:
             raise Doubt(f"imports {new[0].__name__}; import that before it")
         draws = self._plots.figures and self._reach.packages & settings.PLOTTING

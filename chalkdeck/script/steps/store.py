@@ -79,8 +79,8 @@ class Store:
         """Notes that the statement with this digest is slow, whatever its inputs."""
         self.write(statement, statement, b"", b"")
 
-    def is_marked(self, statement: str) -> bool:
-        return (self._folder / f"{statement}-{statement}.step").exists()
+    def marked(self) -> set[str]:
+        return {name[:32] for name in self._names() if name[:32] == name[33:65]}
 
     def _trim(self) -> None:
         files = []

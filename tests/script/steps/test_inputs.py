@@ -27,6 +27,11 @@ REPEATED = {
     "attribute": ("class A: pass\nA.k = N", "out = A().k", "2"),
     "constant_of_helper": ("", "out = helper.scaled(1)", "2"),
     "import_within": ("def f():\n    from helper import RATE\n    return RATE", "out = f()", "2"),
+    "class_in_pickle": (
+        "import pickle\nclass A:\n    def f(s): return N\ndata = pickle.dumps(A())",
+        "out = pickle.loads(data).f()",
+        "2",
+    ),
     "by_name": ("a = N", "out = globals()['a']", "2"),
     "evaluated": ("a = N", "out = eval('a')", "2"),
     "aliases": ("a = []\nb = [[], a][N - 1]", "out = a.append(1) or len(b) + 1", "2"),

@@ -100,6 +100,7 @@ DOUBTED = {
     "Counted.made += 1": "changes Counted in a way that cannot be saved",
     "y = Forgetful()": "uses a Forgetful, which chooses what of it is saved",
     "y = dict(rc=plt.rcParams)['rc']": "gives an object that matplotlib keeps too",
+    "for i in range(250_000): print(end='')": "prints more than can be saved",
     "y = lazy()": "imports late",
     "y = plt.plot([1]) and 1": "works on a plot",
     "y = len(bytes(1)) and np.zeros(32_000_000)": "makes more than the limit of 250 MB",
@@ -169,13 +170,15 @@ X, y = df[["a", "b"]], (df["a"] > 0).to_numpy()
         grid = model_selection.GridSearchCV(linear_model.Ridge(), {"alpha": [1, 2]})
         grid.fit(X, y)  # slow
         near = neighbors.KNeighborsClassifier().fit(X, y)  # slow
+        days = pd.Index(["x", "y"])
+        where = days.get_loc("y")  # slow
         means = df.groupby("kind")[["a", "p"]].mean()  # slow
         ols = smf.ols("p ~ np.exp(a) + C(group)", df).fit()  # slow
         best = optimize.minimize(lambda w: ((w - ols.params["Intercept"]) ** 2).sum(), [0])  # slow
         t = stats.t(*stats.t.fit(df["b"]))  # slow
         out = forest.feature_importances_, df["p"].sum(), boosted.predict(X[:2]), \\
             binned.predict_proba(X[:1]), grid.best_score_, near.score(X, y), means.to_dict(), \\
-            ols.predict(df[:2]).tolist(), best.x, t.rvs(), np.random.rand()
+            ols.predict(df[:2]).tolist(), days[where], best.x, t.rvs(), np.random.rand()
     """
     assert_restored(course, {"models": code}, head)
 
