@@ -431,10 +431,11 @@ class Reach:
         if node.attributes is None:
             return True
         before, now = node.attributes, _attributes_of(value)
-        if not starts_blank(node):  # Its private attributes, such as caches, are its own affair.
-            before, now = _public(before), _public(now)
-            if not _identical(before, now):
+        if not starts_blank(node):  # Its state may leave out attributes, so none may change.
+            before, now = _without_caches(before), _without_caches(now)
+            if not _identical(before, now) and not type(value).__module__.startswith("pandas"):
                 raise Doubt(f"changes {kind_of(value)} in a way that cannot be saved")
+            return self.alike(node.parts, reduced(value))
         return _identical(before, now) and self.alike(node.parts, reduced(value))
 
     def alike(self, before: Any, now: Any) -> bool:
@@ -496,10 +497,10 @@ def _attributes_of(value: object) -> list[Any]:
     return items_of(own) if type(own := getattr(value, "__dict__", None)) is dict else []
 
 
-def _public(attributes: list[Any]) -> list[Any]:
+def _without_caches(attributes: list[Any]) -> list[Any]:
     half = len(attributes) // 2
     pairs = zip(attributes[:half], attributes[half:], strict=True)
-    return [part for pair in pairs if not str(pair[0]).startswith("_") for part in pair]
+    return [part for pair in pairs if "cache" not in str(pair[0]) for part in pair]
 
 
 def _beside_the_items(container: Any) -> list[Any]:
