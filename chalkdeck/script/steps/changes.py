@@ -212,6 +212,8 @@ class _Pickler(pickle.Pickler):
             return self._array(value)
         if reach.is_frame(value):
             return _detached(value).__reduce_ex__(5)
+        if issubclass(kind, dict) and kind is not dict and getattr(value, "__dict__", 0) is value:
+            return _new_bunch, (kind,), None, None, iter(dict.items(value))
         if kind is CellType:
             return _new_cell, (), [value.cell_contents], None, None, _fill_cell
         if kind is FunctionType and reach.is_course(value.__globals__):
@@ -235,6 +237,13 @@ class _Pickler(pickle.Pickler):
         if owner is not array and owner.flags.forc:
             return arrays.make_view, (owner, arrays.view_in(owner, array))
         return NotImplemented
+
+
+def _new_bunch(kind: type[dict[Any, Any]]) -> dict[Any, Any]:
+    """A dict whose items are its attributes, as in statsmodels. Pickle would part the two."""
+    bunch = dict.__new__(kind)
+    object.__setattr__(bunch, "__dict__", bunch)
+    return bunch
 
 
 def _new_cell() -> CellType:

@@ -330,7 +330,8 @@ class Reach:
         kind = type(value)
         self.add(kind)
         if kind is np.ndarray:
-            self._place_in_memory(value)
+            if value.size:
+                self._place_in_memory(value)
             return self._array(value)
         if kind is CellType:
             self._add_all(parts := _held_by(value))

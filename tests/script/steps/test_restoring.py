@@ -152,6 +152,7 @@ def test_a_reused_step_leaves_all_as_running_it_would(course):
 def test_models_and_frames_are_reused(course):
     head = f"""{HEAD}\
 import pandas as pd, statsmodels.formula.api as smf
+from statsmodels.tsa.arima.model import ARIMA
 from scipy import optimize, stats
 from sklearn import ensemble, linear_model, model_selection, neighbors, pipeline, preprocessing
 rng = np.random.default_rng(0)
@@ -170,6 +171,7 @@ X, y = df[["a", "b"]], (df["a"] > 0).to_numpy()
         grid = model_selection.GridSearchCV(linear_model.Ridge(), {"alpha": [1, 2]})
         grid.fit(X, y)  # slow
         near = neighbors.KNeighborsClassifier().fit(X, y)  # slow
+        series = ARIMA(df["a"], order=(1, 0, 0)).fit()  # slow
         days = pd.Index(["x", "y"])
         where = days.get_loc("y")  # slow
         means = df.groupby("kind")[["a", "p"]].mean()  # slow
@@ -178,7 +180,7 @@ X, y = df[["a", "b"]], (df["a"] > 0).to_numpy()
         t = stats.t(*stats.t.fit(df["b"]))  # slow
         out = forest.feature_importances_, df["p"].sum(), boosted.predict(X[:2]), \\
             binned.predict_proba(X[:1]), grid.best_score_, near.score(X, y), means.to_dict(), \\
-            ols.predict(df[:2]).tolist(), days[where], best.x, t.rvs(), np.random.rand()
+            ols.predict(df[:2]).tolist(), series.forecast(1).iloc[0], days[where], best.x, t.rvs(), np.random.rand()
     """
     assert_restored(course, {"models": code}, head)
 
