@@ -212,8 +212,8 @@ class _Pickler(pickle.Pickler):
             return self._array(value)
         if reach.is_frame(value):
             return _detached(value).__reduce_ex__(5)
-        if issubclass(kind, dict) and kind is not dict and getattr(value, "__dict__", 0) is value:
-            return _new_bunch, (kind,), None, None, iter(dict.items(value))
+        if issubclass(kind, dict) and id(getattr(value, "__dict__", None)) == id(value):
+            return _new_bunch, (kind,), None, None, iter(value.items())
         if kind is CellType:
             return _new_cell, (), [value.cell_contents], None, None, _fill_cell
         if kind is FunctionType and reach.is_course(value.__globals__):

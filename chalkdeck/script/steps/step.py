@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from chalkdeck.inputs import Fact, Inputs, Snapshot, digest
 from chalkdeck.script import api
 from chalkdeck.script.determinism import Generators
-from chalkdeck.script.steps import changes, clocks, effects, settings
+from chalkdeck.script.steps import clocks, effects, settings
 from chalkdeck.script.steps.doubt import Doubt
 from chalkdeck.script.steps.reach import Namespace, Reach, digest_of
 from chalkdeck.script.steps.store import Store, installed_content
@@ -122,6 +122,8 @@ class Step:
 
     def _read(self, name: str, saved: bytes) -> tuple[Header, Any, Callable[[], object]] | None:
         """None unless this version can stand for the step. Nothing is changed yet."""
+        from chalkdeck.script.steps import changes  # Most scripts have no slow step.
+
         try:
             with suppress(Exception):  # Whatever is wrong with it, running the step is right.
                 with self._around.recorder.paused():
@@ -176,6 +178,8 @@ class Step:
 
     def save(self, result: object) -> None:
         """After `run`. Raises Doubt if restoring it might differ from running it."""
+        from chalkdeck.script.steps import changes
+
         after = Generators.now()
         try:
             self._refuse_what_cannot_be_replayed()

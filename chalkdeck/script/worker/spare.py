@@ -8,7 +8,7 @@ from chalkdeck.script.jobs import Standby
 from chalkdeck.script.steps.store import installed_content
 from chalkdeck.script.tracking.recording import Recorder
 
-_OUR_OWN = ("script.data.data_files", "yaml_files", "script.bundle.packing")
+_OUR_OWN = ("script.data.data_files", "yaml_files", "script.steps.changes", "script.bundle.packing")
 
 
 def load_our_own() -> None:

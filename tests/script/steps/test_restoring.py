@@ -180,7 +180,8 @@ X, y = df[["a", "b"]], (df["a"] > 0).to_numpy()
         t = stats.t(*stats.t.fit(df["b"]))  # slow
         out = forest.feature_importances_, df["p"].sum(), boosted.predict(X[:2]), \\
             binned.predict_proba(X[:1]), grid.best_score_, near.score(X, y), means.to_dict(), \\
-            ols.predict(df[:2]).tolist(), series.forecast(1).iloc[0], days[where], best.x, t.rvs(), np.random.rand()
+            ols.predict(df[:2]).tolist(), \\
+            series.forecast(1).iloc[0], days[where], best.x, t.rvs(), np.random.rand()
     """
     assert_restored(course, {"models": code}, head)
 

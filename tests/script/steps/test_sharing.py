@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 
 from bs4 import BeautifulSoup
 
@@ -86,3 +87,45 @@ def test_the_steps_used_longest_ago_make_room(tmp_path, monkeypatch):
     assert [bool(steps.versions(key)) for key in keys] == [True, False, True, True]
     steps.remove()
     assert list(foreign.parent.iterdir()) == [foreign]
+
+
+def test_steps_outlast_a_fresh_installation_but_not_a_changed_one(course, tmp_path):
+    """As between two pushes, where only the steps are kept and every file has a new time."""
+    packages = tmp_path / "site-packages"
+    course.environment["PYTHONPATH"] = str(packages)
+    course.script(f"{FIT}model = fit(1)").lesson("## A\n\n{{ s.model }}")
+    for record, fits in (("one", 1), ("one", 0), ("two", 1)):
+        shutil.rmtree(packages, ignore_errors=True)
+        (packages / "lib-1.dist-info").mkdir(parents=True)
+        (packages / "lib-1.dist-info/RECORD").write_text(record)
+        (course.root / ".chalkdeck/cache.sqlite").unlink(missing_ok=True)
+        assert course.build().count("fitting") == fits
+
+
+def test_a_statement_that_did_not_look_slow_is_saved_when_it_next_runs(course):
+    code = f"{FIT}class A:\n    value = property(lambda self: fit(1))\n_a = A()\nmodel = _a.value\n"
+    course.lesson("## A\n\n{{ s.model }}")
+    fits = [course.script(f"{code}n = {n}").build().count("fitting") for n in range(3)]
+    assert fits == [1, 1, 0]
+
+
+def test_what_a_step_reads_unseen_is_what_depends_on_says(course):
+    code = """
+        import subprocess, sys
+        from chalkdeck import depends_on
+        BEFORE
+        text = subprocess.check_output([sys.executable, "-c", "print(open('n').read())"], text=True)
+        AFTER
+    """
+    all_slow(course).lesson("## A\n\n{{ s.text }}")
+    for before, after, is_reused in (
+        ("", "", False),
+        ("depends_on()", "depends_on('n')", False),
+        ("depends_on('n')", "", True),
+    ):
+        course.script(code.replace("BEFORE", before).replace("AFTER", after))
+        course.write("n", "1").build()
+        course.write("n", "2").build()
+        assert shown(course) == ["2"]
+        output = course.edit("figures/s.py", "import s", "import os, s").build()
+        assert any("check_output" in line for line in reused(course, output)) == is_reused
