@@ -140,7 +140,11 @@ class Steps:
     def run(
         self, statement: ast.stmt, code: CodeType, namespace: Namespace, is_cell: bool
     ) -> object:
-        if isinstance(statement, _DEFINITIONS) or not code.co_names:
+        if (
+            isinstance(statement, _DEFINITIONS)
+            or not code.co_names
+            or "depends_on" in code.co_names
+        ):
             result = eval(code, namespace)
             if isinstance(statement, ast.Import | ast.ImportFrom):
                 self._note_libraries(statement)
