@@ -23,6 +23,8 @@ _OPERATOR = re.compile(
 )
 
 _SHORT = 16
+_GROUP = r"\{[^{}]*\}|\([^()]*\)|\[[^\[\]]*\]"
+_SEPARATOR = r"[=<>,;:&]|\\\\|\\(?:[lgn]eq?|approx|sim|equiv|to|mapsto|propto|q?quad)\b"
 _ENDS_IN_A_NUMBER = re.compile(r"(?<![\w^.\\])[0-9][0-9.]*\s*$")
 _ONE_SYMBOL = re.compile(
     r"(?s)(?:\\[a-zA-Z]+|\w)(?:_\{\w+\})?|\\left\[\\begin(?!.*\\begin).*\\right\]"
@@ -155,9 +157,22 @@ def _value_as_tex(value: Node, token: re.Match[str]) -> str:
         raise Mistake(r"this value would run into the number before it; put \cdot between them")
     is_script = before.rstrip().endswith(("^", "_"))
     is_raised = token.string[token.end() : token.end() + 9].lstrip().startswith("^")
-    if is_raised and not is_script and value.is_formula and not _ONE_SYMBOL.fullmatch(value.tex):
-        return rf"\left({value.tex}\right)"  # The square of x + 1 is not x + 1².
+    if value.is_formula and not is_script and _would_bind(value.tex, token, is_raised):
+        return rf"\left({value.tex}\right)"
     if is_raised and not is_script and (value.text.startswith("−") or "×" in value.text):
         return f"({value.tex})"  # The square of −0.5 is not −0.5².
     # Braces keep a value whole, as in x^{-12}, but would turn a term's sign into a prefix.
     return f" {value.tex} " if value.is_term and not is_script else f"{{{value.tex}}}"
+
+
+def _would_bind(tex: str, token: re.Match[str], is_raised: bool) -> bool:
+    """Whether a formula's neighbours would take only a part of it, as in a − x + 1 or x + 1²."""
+    if is_raised:
+        return not _ONE_SYMBOL.fullmatch(tex)
+    while (outer := re.sub(_GROUP, "g", tex)) != tex:
+        tex = outer
+    if "=" in tex or not re.search("[-+]", tex):
+        return False
+    before, after = token.string[: token.start()], token.string[token.end() :]
+    opens = re.search(rf"(?:^|[+(\[{{]|{_SEPARATOR})\s*$", before[-30:])
+    return not (opens and re.match(rf"\s*(?:$|[-+)\]}}.]|\\right|\\end|{_SEPARATOR})", after))

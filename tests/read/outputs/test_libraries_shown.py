@@ -161,3 +161,14 @@ def test_charts_are_pictures_in_the_pdf(shown):
     ):
         text = "".join(page.extract_text() for page in PdfReader(shown.root / file).pages)
         assert all(label in text for label in labels.split()) and "failed" not in text
+
+
+def test_a_symbolic_sum_gets_the_parentheses_that_its_place_needs(course):
+    course.script("import sympy\nx = sympy.Symbol('x')\nsum, product = x + 1, 2 * sympy.sin(x - 1)")
+    places = ["a - @", "2 @", "@ y", "@^2", "y = @", "a + @ - b", r"\frac{@}{2}", "f(@)"]
+    text = " ".join(f"${place.replace('@', '{{ s.sum }}')}$" for place in places)
+    body = course.body(text + " $a - {{ s.product }}$")
+    assert [formula.text.replace("\u2061", "") for formula in body.select("math")] == [
+        *("a−(x+1)", "2(x+1)", "(x+1)y", "(x+1)2", "y=x+1", "a+x+1−b", "x+12", "f(x+1)"),
+        "a−2sin(x−1)",
+    ]
