@@ -50,7 +50,14 @@ _BOOKKEEPING = re.compile(
 )
 # Code with one of these may use a variable without naming it.
 _SEE_ALL_VARIABLES = {"globals", "locals", "vars", "eval", "exec", "dir"}
-_SEE_ALL_MODULES = {"modules", "import_module", "__import__", "_getframe", "currentframe"}
+_SEE_ALL_MODULES = {
+    "modules",
+    "import_module",
+    "__import__",
+    "_getframe",
+    "currentframe",
+    "__subclasses__",
+}
 # Libraries look up the names in "y ~ f(x)" and "x > @limit", and in any text given to these.
 _TAKE_CODE_AS_TEXT = {"query", "eval", "evaluate", "timeit", "dmatrix", "model_matrix"}
 _NAME = re.compile(r"[^\W\d]\w*")

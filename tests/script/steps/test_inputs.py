@@ -34,6 +34,7 @@ REPEATED = {
     ),
     "by_name": ("a = N", "out = globals()['a']", "2"),
     "evaluated": ("a = N", "out = eval('a')", "2"),
+    "subclass": ("class A: ...\nclass B(A): k = N", "out = A.__subclasses__()[0].k", "2"),
     "aliases": ("a = []\nb = [[], a][N - 1]", "out = a.append(1) or len(b) + 1", "2"),
     "same_memory": (
         "a = np.ones(2)\nb = [a.copy(), a[:]][N - 1]",
