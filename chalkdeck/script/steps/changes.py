@@ -15,13 +15,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from chalkdeck.script.steps import arrays, reach
+from chalkdeck.script.steps import arrays, parts, reach
 from chalkdeck.script.steps.doubt import Doubt, kind_of
 from chalkdeck.script.steps.reach import Node, Reach
 from chalkdeck.script.steps.store import MAX_STEP_BYTES, MEGABYTE
 
 # Or it makes no difference if they are.
-_NEVER_COPIED = (*reach.ATOMS, tuple, type, FunctionType, ModuleType, np.generic, np.dtype)
+_NEVER_COPIED = (*parts.ATOMS, tuple, type, FunctionType, ModuleType, np.generic, np.dtype)
 
 
 class _Changes(NamedTuple):
@@ -35,7 +35,7 @@ def pack(before: Reach, result: object) -> bytes:
     changes = _Changes([], [], [], result)
     for number, (now, earlier) in enumerate(before.namespaces):
         for name, value in now.items():
-            if (name not in earlier or earlier[name] is not value) and not reach.is_bookkeeping(
+            if (name not in earlier or earlier[name] is not value) and not parts.is_bookkeeping(
                 name
             ):
                 changes.assigned.append((number, name, value))
@@ -58,12 +58,12 @@ def pack(before: Reach, result: object) -> bytes:
 
 def _refuse_what_a_library_holds(values: list[object], before: Reach) -> None:
     """A copy of a library's table of settings, for one, would not be that table."""
-    shared = map(id, reach.shared_objects().values())
+    shared = map(id, parts.shared_objects().values())
     copied = {id(v) for v in values if not isinstance(v, _NEVER_COPIED)}.difference(shared)
     copied -= before.index.keys()
     for name, module in list(sys.modules.items()) if copied else ():
         variables = getattr(module, "__dict__", {})
-        if not copied.isdisjoint(map(id, variables.values())) and not reach.is_course(variables):
+        if not copied.isdisjoint(map(id, variables.values())) and not parts.is_course(variables):
             raise Doubt(f"gives an object that {name.partition('.')[0]} keeps too")
 
 
@@ -91,7 +91,7 @@ def _content(node: Node, before: Reach) -> Any:
     value = node.value
     match node.kind:
         case "container":
-            return reach.items_of(value)
+            return parts.items_of(value)
         case "cell":
             return [value.cell_contents]
         case "array" if node.content and arrays.layout(value) == node.content[0]:  # type: ignore[index]
@@ -101,7 +101,7 @@ def _content(node: Node, before: Reach) -> Any:
             _refuse_if_viewed(value, before)
             return _detached(value)
         case "object" if not isinstance(value, np.ndarray):  # A subclass would get new memory.
-            make, arguments, state, *items = list(reach.reduced(value))
+            make, arguments, state, *items = list(parts.reduced(value))
             made_as = [*node.parts[:2], *node.parts[3:]]
             if before.alike(made_as, [make, arguments, *items]) and (
                 reach.starts_blank(node) or hasattr(type(value), "__setstate__")
@@ -130,7 +130,7 @@ def _refill(node: Node, content: Any) -> None:
 
 
 def _refill_container(container: Any, items: list[Any]) -> None:
-    base: Any = reach.base_of(container)
+    base: Any = parts.base_of(container)
     base.clear(container)
     if issubclass(base, dict):
         half = len(items) // 2
@@ -168,7 +168,7 @@ def _refuse_if_viewed(frame: Any, before: Reach) -> None:
     for _, variables in before.namespaces:
         for name, value in variables.items():
             views = [value] if type(value) is np.ndarray else []
-            if frames_are_views and value is not frame and reach.is_frame(value):
+            if frames_are_views and value is not frame and parts.is_frame(value):
                 views = _columns_of(value)
             if any(id(arrays.owner(view)) in memory for view in views):
                 raise Doubt(f"changes {kind_of(frame)} that {name} is a view of; make that a copy")
@@ -196,7 +196,7 @@ class _Pickler(pickle.Pickler):
             **{id(code): ("code", number) for number, code in enumerate(before.codes)},
             **{key: ("node", index) for key, index in before.index.items()},
             **{id(own): ("namespace", n) for n, (own, _) in enumerate(before.namespaces)},
-            **{id(value): ("shared", name) for name, value in reach.shared_objects().items()},
+            **{id(value): ("shared", name) for name, value in parts.shared_objects().items()},
         }
 
     def persistent_id(self, value: object) -> tuple[str, Any] | None:
@@ -210,18 +210,18 @@ class _Pickler(pickle.Pickler):
         kind = type(value)
         if kind is np.ndarray:
             return self._array(value)
-        if reach.is_frame(value):
+        if parts.is_frame(value):
             return _detached(value).__reduce_ex__(5)
         if issubclass(kind, dict) and id(getattr(value, "__dict__", None)) == id(value):
             return _new_bunch, (kind,), None, None, iter(value.items())
         if kind is CellType:
             return _new_cell, (), [value.cell_contents], None, None, _fill_cell
-        if kind is FunctionType and reach.is_course(value.__globals__):
+        if kind is FunctionType and parts.is_course(value.__globals__):
             made_from = value.__code__, value.__globals__, value.__closure__
             names = "__name__", "__qualname__", "__doc__", "__defaults__", "__kwdefaults__"
             state = {name: getattr(value, name) for name in names} | vars(value)
             return _new_function, made_from, state, None, None, _set_attributes
-        if issubclass(kind, type) and not reach.library_name(value):
+        if issubclass(kind, type) and not parts.library_name(value):
             raise Doubt(f"defines the class {value.__name__}; define it in a statement of its own")
         return NotImplemented
 
@@ -277,5 +277,5 @@ class _Unpickler(pickle.Unpickler):
             case "namespace", number:
                 return self._before.namespaces[number][0]
             case "shared", name:
-                return reach.shared_objects()[name]
+                return parts.shared_objects()[name]
         return import_module(reference[1])

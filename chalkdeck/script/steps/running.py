@@ -22,7 +22,8 @@ from chalkdeck.script.jobs import Progress, StepNote
 from chalkdeck.script.steps import clocks, effects, settings
 from chalkdeck.script.steps.doubt import Doubt
 from chalkdeck.script.steps.mentions import mentions, own_variables
-from chalkdeck.script.steps.reach import Namespace, OutOfTime, is_course
+from chalkdeck.script.steps.parts import Namespace, is_course
+from chalkdeck.script.steps.reach import OutOfTime
 from chalkdeck.script.steps.step import Step, Surroundings
 from chalkdeck.script.steps.store import Store
 from chalkdeck.script.tracking.hints import hints_in

@@ -14,7 +14,8 @@ from chalkdeck.script import api
 from chalkdeck.script.determinism import Generators
 from chalkdeck.script.steps import clocks, effects, settings
 from chalkdeck.script.steps.doubt import Doubt
-from chalkdeck.script.steps.reach import Namespace, Reach, digest_of
+from chalkdeck.script.steps.parts import Namespace
+from chalkdeck.script.steps.reach import Reach, digest_of
 from chalkdeck.script.steps.store import Store, installed_content
 from chalkdeck.script.tracking import native
 from chalkdeck.script.tracking.hints import asks_the_date
