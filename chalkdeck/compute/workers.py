@@ -157,7 +157,7 @@ class Workers:
             try:
                 while not run.cancelled:
                     if (remaining := self._run_process(run, drawings)) is None:
-                        continue  # A spare could not do it.
+                        continue
                     if not (drawings := dict.fromkeys(remaining)):
                         break
             except (OSError, EOFError) as error:

@@ -203,7 +203,7 @@ class Unchanged(NamedTuple):
 class Remaining(NamedTuple):
     """The worker's last word: the drawings that need a fresh process."""
 
-    drawings: list[Drawing] | None  # None from a spare that cannot do the job at all.
+    drawings: list[Drawing] | None  # None if the whole job needs one.
 
 
 class StepNote(NamedTuple):

@@ -52,13 +52,12 @@ def run_block(tree: ast.Module, file: str, namespace: Namespace, is_cell: bool =
                 flags |= getattr(__future__, alias.name).compiler_flag
     if not is_cell and (docstring := ast.get_docstring(tree, clean=False)) is not None:
         namespace["__doc__"] = docstring
-    # All are compiled first, as a fault in any of them must stop the first from running.
     steps = current if current and current.looks_after(file) else None
-    if steps:
-        steps.prepare(tree, file, namespace)
-    codes = [_compiled(statement, file, flags) for statement in tree.body]
-    for statement, code in zip(tree.body, codes, strict=True):
+    for statement in tree.body:
         result = None  # It may be large.
+        if current:
+            current.prepare(statement, file, namespace)
+        code = _compiled(statement, file, flags)
         result = steps.run(statement, code, namespace, is_cell) if steps else eval(code, namespace)
     return result
 
@@ -98,7 +97,7 @@ class Steps:
         self._process = os.getpid()
         self._reporters: dict[str, settings.Reporter] = {}
         self._running: list[Step] = []
-        self._unseen: list[tuple[str, int, StepNote]] = []
+        self._unseen: list[tuple[str, int, StepNote, bool]] = []
         self._wasted = self._told = 0.0
         self.libraries: dict[str, None] = {}  # In order, those that could be imported ahead.
         effects.watch_loads(recorder, self._note_load)
@@ -111,28 +110,33 @@ class Steps:
         self._around.usual.changed()
         self._marked = self._store.marked()
 
-    def finish(self) -> None:
-        """What a figure imports later is run plainly."""
+    def finish(self) -> bool:
+        """False if it turns out that a step was not to be reused, so that all must run again.
+
+        What a figure imports later is run plainly.
+        """
         global current
         current = None
-        for name, declarations, note in self._unseen:
+        is_sound = True
+        for name, declarations, note, was_reused in self._unseen:
             if len(self._recorder.declared) > declarations:
                 self._store.discard(name)
+                is_sound &= not was_reused or self._store.read_header(name) is not None
                 self._tell(note._replace(doubt="comes before a depends_on() that may speak for it"))
+        return is_sound
 
     def looks_after(self, file: str) -> bool:
         is_own_thread = threading.current_thread() is threading.main_thread()
         is_in_course = not os.path.isabs(self._recorder.subject(file))
         return is_own_thread and is_in_course and os.getpid() == self._process
 
-    def prepare(self, tree: ast.Module, file: str, namespace: Namespace) -> None:
+    def prepare(self, statement: ast.stmt, file: str, namespace: Namespace) -> None:
         if not self._recorder.imports.isdisjoint(("time", "timeit")):
             clocks.install()
-        namespace[settings.REPORT] = settings.report
-        reporter = self._reporters.setdefault(file, settings.Reporter(self._recorder.root))
+        if file not in self._reporters:
+            self._reporters[file] = settings.Reporter(self._recorder.root, file)
         with self._recorder.paused():
-            for statement in tree.body:
-                reporter.add_reports(statement)
+            self._reporters[file].add_reports(statement, namespace)
 
     def _note_load(self, load: effects.Load) -> None:
         for step in self._running:
@@ -161,7 +165,7 @@ class Steps:
         with self._store.turn(step.key, lambda: self._tell(Progress(False))):
             if restored := step.restore():
                 self._tell(note := StepNote(self._place(statement, code), restored.seconds))
-                self._remember_if_unseen(step, note)
+                self._remember_if_unseen(step, note, was_reused=True)
                 return restored.result
             began, told = perf_counter(), self._told
             with self._in_step(step):
@@ -254,9 +258,9 @@ class Steps:
             )
             self._tell(StepNote(self._place(statement, code), seconds, reason))
 
-    def _remember_if_unseen(self, step: Step, note: StepNote) -> None:
+    def _remember_if_unseen(self, step: Step, note: StepNote, was_reused: bool = False) -> None:
         if step.unseen_file:
-            self._unseen.append((step.unseen_file, len(self._recorder.declared), note))
+            self._unseen.append((step.unseen_file, len(self._recorder.declared), note, was_reused))
 
     def _place(self, statement: ast.stmt, code: CodeType) -> Place:
         return Place(self._recorder.subject(code.co_filename), statement.lineno)

@@ -14,11 +14,13 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from time import perf_counter
+from types import ModuleType
 from typing import Any, NamedTuple
 
-from chalkdeck.course.folder import script_path
+from chalkdeck.course.folder import FIGURES
 from chalkdeck.script.library_settings import SETTINGS
 from chalkdeck.script.steps.doubt import Doubt
+from chalkdeck.script.steps.parts import Namespace, is_course
 from chalkdeck.script.steps.reach import digest_of
 
 REPORT = "__chalkdeck_setting__"
@@ -136,13 +138,21 @@ class UsualSettings:
 class Reporter:
     """Adds the reports to the code of one script, or of one lesson's cells."""
 
-    def __init__(self, root: Path) -> None:
-        self._root = root
+    def __init__(self, root: Path, file: str) -> None:
+        self._own_folders = root / FIGURES, Path(file).parent
+        self._follows_an_import = False
         self._packages: dict[str, str] = {}  # By variable, the library that it is a part of.
         self._starred: str | None = None
         self._variables: set[str] = set()
 
-    def add_reports(self, statement: ast.stmt) -> None:
+    def add_reports(self, statement: ast.stmt, namespace: Namespace) -> None:
+        """Call this just before the statement runs."""
+        namespace[REPORT] = report
+        if self._follows_an_import:  # A helper may hand on libraries: `from common import *`.
+            for name, value in list(namespace.items()):
+                if type(value) is ModuleType and not is_course(vars(value)):
+                    self._packages[name] = value.__name__.partition(".")[0]
+        self._follows_an_import = isinstance(statement, ast.ImportFrom)
         for node in _statements(statement):
             self._learn(node)
             if isinstance(node, ast.Assign | ast.AugAssign | ast.AnnAssign) and node.value:
@@ -157,7 +167,7 @@ class Reporter:
         if isinstance(node, ast.Import | ast.ImportFrom) and not getattr(node, "level", 0):
             for alias in node.names:
                 package = (getattr(node, "module", None) or alias.name).partition(".")[0]
-                if (self._root / script_path(package)).is_file():
+                if self._is_the_courses(package):
                     continue
                 if alias.name == "*":
                     self._starred = package
@@ -172,6 +182,10 @@ class Reporter:
                 self._packages.setdefault(name.id, owner)
         if self._starred:
             self._variables.update(_bound_in(node))
+
+    def _is_the_courses(self, package: str) -> bool:
+        files = (f"{package}.py", f"{package}/__init__.py")
+        return any((folder / file).is_file() for folder in self._own_folders for file in files)
 
     def _package_of(self, node: ast.expr, calls: bool = True) -> str | None:
         while isinstance(node, ast.Attribute | ast.Subscript | ast.Call):

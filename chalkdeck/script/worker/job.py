@@ -160,7 +160,8 @@ class _Worker:
                 module = self.import_script()
                 pickled = export(module, self.recorder)
                 self.figures = {n: v for n, v in vars(module).items() if isinstance(v, SlideFigure)}
-            self.steps.finish()
+            if not self.steps.finish():
+                return None
             _flush_files()
         except BaseException as error:
             _flush_files()

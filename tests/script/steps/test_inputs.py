@@ -9,6 +9,7 @@ from tests.script.steps.slow import all_slow, reused, shown
 
 HEAD = "import decimal, math, os, random, helper\nimport numpy as np\n"
 HELPER = """\
+import cmath
 RATE = {}
 def scaled(x):
     return x * RATE
@@ -60,6 +61,7 @@ REPEATED = {
     "precision": ("c = decimal.getcontext()\nc.prec = N", "out = decimal.Decimal(1) / 3", "0.33"),
     "patched": ("math.tau = N", "out = abs(math.tau)", "2"),
     "patched_with_code": ("math.f = lambda: k\nk = N", "out = math.f()", "2"),
+    "patched_through_helper": ("from helper import *\ncmath.k = N", "out = abs(cmath.k)", "2"),
     "patched_by_alias": ("m = os.path\nm.k = N", "out = abs(os.path.k)", "2"),
 }
 # What comes before the step only when N is 2, and the step.

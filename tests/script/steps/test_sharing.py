@@ -129,3 +129,22 @@ def test_what_a_step_reads_unseen_is_what_depends_on_says(course):
         assert shown(course) == ["2"]
         output = course.edit("figures/s.py", "import s", "import os, s").build()
         assert any("check_output" in line for line in reused(course, output)) == is_reused
+    # A declaration is added below the step, and its file changes at the same time.
+    course.script(code.replace("BEFORE", "depends_on()").replace("AFTER", "")).build()
+    course.script(code.replace("BEFORE", "depends_on()").replace("AFTER", "depends_on('n')"))
+    course.write("n", "3").build()
+    assert shown(course) == ["3"]
+
+
+def test_a_notebook_carries_the_settings_that_a_reused_step_used(course):
+    code = "from chalkdeck import load\ns = load('s.yml')\ntotal = sum(s['a'].values())"
+    all_slow(course).write("content/data/s.yml", "a: {x: 1, y: 2}\nanswer: 42")
+    lab = f"---\nkind: lab\n---\n## A\n\n{cell(code)}\n{cell('total + 1')}"
+    course.lesson(lab).build()
+    output = course.edit("content/a.md", "total + 1", "total + 2").build()
+    assert reused(course, output).count("total = sum(s['a'].values())") == 2
+    notebook = course.files()["slides/a/a.ipynb"]
+    course.run("clean")
+    course.environment["CHALKDECK_SLOW_SECONDS"] = "inf"
+    course.build()
+    assert course.files()["slides/a/a.ipynb"] == notebook
