@@ -169,7 +169,7 @@ STATEMENTS = [
     *(
         "log.append(str(decimal.Decimal(1) / 7))",
         "math.mine = N",
-        "k = math.mine",
+        "m = math.mine\nlog.append(m)",
         "math.mine += N",
     ),
 ]
