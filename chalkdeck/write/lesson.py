@@ -201,7 +201,7 @@ class LessonWriter:
         assets = {path: data for path, data in files.items() if path not in self._documents}
         needs = {path: seen for output in outputs for path, seen in output.digests.items()}
         needs |= {path: digest(data) for path, data in assets.items()}
-        documents = {path: files[path] for path in files.keys() - assets.keys()}
+        documents = {path: files[path] for path in self._documents if path in files}
         return Edition(documents, needs, self.context.files | assets)
 
     @property

@@ -111,7 +111,9 @@ def test_any_values_text_reaches_the_page_as_text(course):
     ).build()
     slides = course.slides()
     for text, slide in zip(texts, slides, strict=True):
-        places = slide.select("h2, .body > p:first-child, strong, td, .box-title, figcaption, i")
+        places = slide.select(
+            "h2, .body > :is(p, pre):first-child, strong, td, .box-title, figcaption, i"
+        )
         assert [place.text.strip() for place in places] == [text.strip()] * 8
         assert slide.img["alt"] == slide.i["title"] == text
         curled = text.translate({96: "‘", 39: "’", 233: "eˊ"})  # As TeX sets quotes and é.

@@ -52,7 +52,7 @@ def test_ids_are_unique_and_the_authors_win(course):
 def test_text_settings_are_shown_as_typed(course):
     course.write("content/course.yml", "lang: no\nauthor: [A, B]\n")
     course.lesson("\n---\nTitle: 1.10\nsubtitle: C* <and> A*\ndate: 2027-01-05\n---\n").build()
-    assert '<html lang="no">' in course.html()
+    assert '<html lang="no" dir="ltr">' in course.html()
     assert words(course.slides()[0]) == "1.10 C* <and> A* A, B · 2027-01-05"
 
 

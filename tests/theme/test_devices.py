@@ -54,8 +54,8 @@ def test_a_derivation_shows_a_line_at_a_time_in_place(course, page, environment)
         page.keyboard.press(key)
     assert steps == ["pq", "pqrs", "pqrstu", "pqrs"] and len(places) == 1
     page.keyboard.press("ArrowLeft")
-    numbers = page.locator(".katex-tag .eqn-num").filter(visible=True).count()
-    assert numbers == (2 if environment == "align" else 0)
+    numbers = page.locator(".katex-tag").get_by_text("(").filter(visible=True).all_text_contents()
+    assert numbers == (["(1)", "(2)"] if environment == "align" else [])
 
 
 def test_a_derivation_needs_lines(course):
