@@ -7,8 +7,10 @@
   const SLACK = 3;
   const PARTS = { pre: "code", table: "table", ".katex": "formula", "svg.plot": "figure", img: "image", video: "video" };
 
+  const UNSEEN = ".notes, .katex-mathml, details:not([open]) > :not(summary)";
+
   const all = (holder, selector) => [...holder.querySelectorAll(selector)];
-  const isShown = (part) => !part.closest(".notes, .katex-mathml") && part.getClientRects().length > 0;
+  const isShown = (part) => !part.closest(UNSEEN) && part.getClientRects().length > 0;
   const fontSize = (part) => parseFloat(getComputedStyle(part).fontSize);
 
   function named(part) {
@@ -20,7 +22,7 @@
   }
 
   function narrowed(slide, fit) {
-    return all(slide, ".narrowed").flatMap((part) => {
+    return all(slide, ".narrowed").filter(isShown).flatMap((part) => {
       const size = fontSize(part) * fit;
       return size < LEAST_TEXT ? `${named(part)} is too wide: its text shrinks to ${Math.floor(size)} px` : [];
     });

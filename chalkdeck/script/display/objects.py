@@ -162,7 +162,7 @@ def _output(media_type: str, content: Any, metadata: dict[str, Any]) -> Output:
         case "text/html" if _PAGE_SCRIPT.search(content):
             return Output("page", with_numbered_names(content))
         case "text/html":
-            return Output("html", with_numbered_ids(content))
+            return Output("html", with_numbered_ids(without_addresses(content)))
         case "text/latex" if formula := _ONE_FORMULA.fullmatch(content):
             tex = formula[2].strip().removeprefix(r"\displaystyle").strip()
             return Output("formula", tex, text=tex)

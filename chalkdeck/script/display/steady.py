@@ -5,7 +5,9 @@ from itertools import count
 
 from chalkdeck.script.jobs import OUTPUT_ID
 
-_ADDRESS = re.compile(r" at 0x[0-9a-fA-F]{6,}(?=>)")
+# As in <Model at 0x7f3a…>, and in numpy's RandomState(MT19937) at 0x7F3A….
+_ADDRESS = re.compile(r" at 0x[0-9a-fA-F]{6,}(?=>)|(?<=\w\)) at 0x[0-9A-F]+")
+_AFTER_A_CUT = re.compile(r"(?<=\.\.\.)[0-9A-Fx]+(?=\))")
 _STYLE_OR_TAG = re.compile(r"(?is)<style\b.*?</style|<[a-z][^<>]*>")
 _ID = re.compile(r"""(?i)\sid\s*=\s*["']?([\w-]+)""")
 _REFERENCE = re.compile(
@@ -19,7 +21,14 @@ _RANDOM_NAME = re.compile(
 
 
 def without_addresses(text: str) -> str:
-    return _ADDRESS.sub("", text) if " at 0x" in text else text
+    if not (addresses := set(_ADDRESS.findall(text)) if " at 0x" in text else ()):
+        return text
+
+    def unless_an_address(end: re.Match[str]) -> str:
+        """A long text that was cut short in its middle may keep the end of one."""
+        return "" if any(address.endswith(end[0]) for address in addresses) else end[0]
+
+    return _AFTER_A_CUT.sub(unless_an_address, _ADDRESS.sub("", text))
 
 
 def with_numbered_ids(html: str) -> str:

@@ -7,7 +7,7 @@ from bs4 import BeautifulSoup
 from pypdf import PdfReader
 
 from tests.support import notebooks
-from tests.support.course import Course, rows, words
+from tests.support.course import Course, cell, rows, words
 from tests.support.driving import open_deck
 
 SCRIPT = """
@@ -172,3 +172,12 @@ def test_a_symbolic_sum_gets_the_parentheses_that_its_place_needs(course):
         *("a−(x+1)", "2(x+1)", "(x+1)y", "(x+1)2", "y=x+1", "a+x+1−b", "x+12", "f(x+1)"),
         "a−2sin(x−1)",
     ]
+
+
+def test_a_fitted_ensemble_as_a_cells_last_line_passes_the_check(course):
+    code = (
+        "from sklearn.ensemble import GradientBoostingRegressor\n"
+        "GradientBoostingRegressor(n_estimators=60, random_state=0).fit([[0], [1]], [0, 1])"
+    )
+    assert "no findings" in course.lesson(f"## Fit\n{cell(code)}").run("check")
+    assert "RandomState(MT19937)" in course.html() and " at 0x" not in course.html()
