@@ -47,7 +47,7 @@ def print_course(builder: Builder, report: Report) -> int:
         ]
         if visits:
             workspace.callback(Rebuild(workspace).publish_index)
-            visit_all(visits, ENGINE / "theme/printing.js")
+            visit_all(visits, ENGINE / "theme/scripts/printing.js")
     return len(due)
 
 

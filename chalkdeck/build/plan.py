@@ -21,7 +21,7 @@ class Plan(NamedTuple):
 
 
 def make_plan(workspace: Workspace) -> Plan | None:
-    """None if there is nothing to do."""
+    """Finds what is stale. Returns None if there is nothing to do."""
     sites = workspace.sites
     lessons = stale_lessons(workspace)
     if not lessons:

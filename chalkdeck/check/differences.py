@@ -33,7 +33,7 @@ def difference_between(one: Any, other: Any, route: str = "") -> str | None:
 
 
 def _parts(value: Any) -> dict[str, Any] | None:
-    """By the step that leads to each."""
+    """The parts of a value, by the key or the index that leads to each."""
     if isinstance(value, Record):
         return {f".{name}": field for name, field in value.fields.items()}
     if isinstance(value, TableData):

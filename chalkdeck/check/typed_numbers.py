@@ -120,7 +120,7 @@ def _prose(context: Context) -> Iterator[tuple[str, Place]]:
 def _better(
     typed: re.Match[str], mark: str, lesson: CheckedLesson, computed: Computed
 ) -> str | None:
-    """The tag to write instead."""
+    """The tag that would print this typed number, if a script computes it."""
     is_negative, digits, is_percent = bool(typed[1]), typed[2], bool(typed[3])
     if len(digits) > 18 or (not is_percent and re.fullmatch(r"(?:1[5-9]|20)\d\d", digits)):
         return None
@@ -152,7 +152,7 @@ def _better(
         matches = [(v, f"percent({places})", "") for v in shares] + matches * is_telling
     if likely := [match for match in matches if is_likely(match[0])]:
         value, filter, unit = min(likely, key=lambda match: _rank(match[0], is_negative, lesson))
-        filters = [*["abs"] * (value.is_negative > is_negative), filter]
+        filters = ["abs", filter] if value.is_negative and not is_negative else [filter]
         plain = filters == ["fixed(0)"] and isinstance(value.size, int)
         return f"{{{{ {' | '.join([value.expression, *filters * (not plain)])} }}}}{unit}"
     shown = typed[0].replace("\\", "").replace("-", "−")

@@ -21,7 +21,7 @@ if sys.platform == "win32":
             yield
 
     def end_children(worker: "BaseProcess", how: int = signal.SIGTERM) -> None:
-        """They end with the job."""
+        """The worker's own children end with it."""
 
 else:
 

@@ -88,7 +88,7 @@ class _Runs:
         return Session(tuple(cells), self.context.settings.decimal, purpose, folder)
 
     def _request(self, purpose: Purpose) -> str:
-        """Returns the name of the run."""
+        """Starts the run, if it is stale, and returns its name."""
         session = self._session(purpose)
         is_private = session != self._for(Audience.STUDENTS)._session(purpose)
         return self.context.results.request_cells(self.context.file.path, is_private, session)

@@ -41,7 +41,7 @@ async def _only_this_machine(request: web.Request, handler: Handler) -> web.Stre
 
 
 class Server:
-    """Runs in a thread of its own."""
+    """Serves the built sites from a thread of its own."""
 
     def __init__(self, builder: Builder, listener: socket.socket) -> None:
         self.builder, self.root, self.report = builder, builder.root, Report()

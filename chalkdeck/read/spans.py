@@ -56,7 +56,7 @@ def code_span(text: str, start: int, ticks: str) -> Span | None:
 
 
 def comment(text: str, start: int, opener: str) -> Span | None:
-    """HTML's or Jinja's."""
+    """An HTML comment or a Jinja comment that starts here."""
     if opener == "{#":
         return _jinja_comment(text, start)
     found = _COMMENT.match(text, start)
@@ -69,7 +69,7 @@ def comment(text: str, start: int, opener: str) -> Span | None:
 
 
 def _jinja_comment(text: str, start: int) -> Span | None:
-    """None for Pandoc's {#id}."""
+    """Returns None for Pandoc's {#id}, which is no comment."""
     if found := re.compile(r"\{#([^{}\n]*)#\}").match(text, start):
         return Span(found[1].strip("-"), found.end())
     if not re.match(r"-?\s", text[start + 2 : start + 4]):

@@ -66,7 +66,7 @@ class Unexpanded:
         return Math(TOKEN.sub(VALUE_IN_MATH, typed), found[1] == "1", children=values, place=place)
 
     def tree(self) -> Node:
-        """Its children are the slides."""
+        """Returns a node whose children are the slides."""
         text = FORMULA.sub(lambda found: self.tokens.add(self._formula(found)), self.text)
         known = len(self.context.problems)
         try:

@@ -98,7 +98,7 @@ class ObjectReader:
         return field
 
     def output(self, value: Any) -> Output | None:
-        """None if no lesson can show it."""
+        """Returns None if no lesson can show the value."""
         name, named = self.last_named
         if not self._mentions.uses(self._name):
             return None

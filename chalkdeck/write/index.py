@@ -20,7 +20,7 @@ def _position(card: Card) -> tuple[bool, float, list[int | str]]:
 
 
 def _links(name: str, files: Collection[str], course: Settings) -> dict[str, str]:
-    """By the key of the word for each."""
+    """The links to a lesson's files, by the key of each one's label."""
     is_lab = handout(name, "ipynb") in files
     paths = (
         {"page": f"{name}/{MAIN}"}

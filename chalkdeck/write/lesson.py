@@ -172,7 +172,7 @@ class LessonWriter:
 
     @property
     def name(self) -> str:
-        """For the window's title."""
+        """The lesson's name, for the window's title."""
         slides = [self.lesson.about["title"], *self.lesson.slides]
         titles = (slide.frozen.title for slide in slides if not slide.frozen.is_hidden)
         return next(filter(None, titles), self.context.file.name)

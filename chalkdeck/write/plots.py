@@ -26,7 +26,7 @@ def is_figure_script(data: bytes) -> bool:
 
 
 def plot_html(plot: Plot, description: str, prefix: str, tools: Tools, files: set[str]) -> str:
-    """An empty frame, which theme/figures.js fills from a file that the deck and the page share.
+    """An empty frame, which figures.js fills from a file that the deck and the page share.
 
     The paths of the files that it needs are added to `files`.
     """

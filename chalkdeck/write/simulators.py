@@ -26,7 +26,7 @@ class Readout(NamedTuple):
 
 
 class Panel(NamedTuple):
-    """All as text."""
+    """A simulator's controls and read-outs, with every number as text."""
 
     controls: list[Control]
     readouts: list[Readout]

@@ -30,6 +30,7 @@ from chalkdeck.write.direction import direction
 from chalkdeck.write.template_filters import as_label, formula_lines
 
 _BUILT_IN = ENGINE / "theme"
+_SCRIPTS = _BUILT_IN / "scripts"
 _VENDOR = _BUILT_IN / "vendor" / "web"
 _PREFIX = "theme/"  # Names the built-in template even where the course overrides it.
 _NOT_ASSETS = (".html", ".mplstyle", ".md", ".py", "~")
@@ -112,7 +113,8 @@ class Theme(BaseLoader):
 
     def _asset(self, name: str) -> bytes:
         if name not in self.own:
-            return ((_VENDOR if "/" in name else _BUILT_IN) / name).read_bytes()
+            folder = _VENDOR if "/" in name else _SCRIPTS if name.endswith(".js") else _BUILT_IN
+            return (folder / name).read_bytes()
         try:
             return self.snapshot.read(self.own[name], {})
         except OSError as error:

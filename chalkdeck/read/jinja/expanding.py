@@ -82,7 +82,7 @@ class Expander(Environment):
         self.globals |= {name: Script(name, context.values) for name in scripts}
 
     def expand(self, text: Shielded) -> str:
-        """Returns marked text."""
+        """Runs the tags, and returns the text with a token for each value."""
         if not text.tags:
             return text.literals[0]
         self._shielded = {_OWN_TEXT: text}

@@ -62,7 +62,7 @@ class _Rounded(float):
 
 
 def is_number(value: object) -> bool:
-    """Truth values and NaN are not."""
+    """Whether it is a number to format. Truth values and NaN are not."""
     return isinstance(value, int | float) and not isinstance(value, bool) and value == value
 
 

@@ -32,7 +32,7 @@ def table_of(table: TableData, formats: NumberFormats, source: Source | None) ->
 
 
 def cells_of(table: TableData, formats: NumberFormats) -> list[list[str]]:
-    """As text, by column."""
+    """A table's cells as text, column by column."""
     return [[cell.text for cell in column] for column in _shown_cells(table, formats)]
 
 

@@ -167,7 +167,7 @@ class _Loads:
 
     @property
     def paths(self) -> set[str]:
-        """Of the files in the course."""
+        """The paths of the files in the course that were loaded."""
         return {path for path in self._paths.values() if not os.path.isabs(path)}
 
     def load(self, name: str | Path, **options: Any) -> Any:

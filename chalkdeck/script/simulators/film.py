@@ -1,4 +1,4 @@
-"""A simulator's pictures at every position, each layer once, packed for theme/simulator.js."""
+"""A simulator's pictures at every position, each layer once, packed for simulator.js."""
 
 import base64
 import json

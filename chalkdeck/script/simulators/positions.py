@@ -73,7 +73,7 @@ class Positions:
         )
 
     def move_to(self, position: Position) -> dict[str, Any]:
-        """Returns the read-outs."""
+        """Calls `update` for this position, and returns its read-outs."""
         pairs = zip(self.controls.items(), position, strict=True)
         seed_generators()
         for memory in self._memories:

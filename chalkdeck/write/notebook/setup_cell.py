@@ -59,5 +59,5 @@ def setup_code(bundle: NotebookBundle) -> str:
 
 
 def _quoted(source: str) -> str:
-    """So that students can read it."""
+    """Source code as a string literal that students can read."""
     return repr(source) if re.search(r"'''|\r|[\\']\Z", source) else f"r'''\n{source}'''"
