@@ -15,7 +15,15 @@ from sklearn.svm import SVC
 import logistic
 from tests.support.course import rows, words
 from tests.support.driving import layout, number, open_deck, open_slide, read_outs, slide_to
-from tests.support.shipped_course import PATIENTS, STUDY, WINE, by_id, reference
+from tests.support.shipped_course import (
+    PATIENTS,
+    STUDY,
+    WINE,
+    by_id,
+    missing_phrases,
+    reference,
+    table_words,
+)
 
 NAME = "classification"
 FIT = "(−15.948,0.939,26.043)"
@@ -44,13 +52,12 @@ def slides(shipped):
 
 @pytest.mark.parametrize("id", TABLES)
 def test_tables(slides, id):
-    shown = " | ".join(" ".join(row) for row in rows(slides[id].table)[1:])
-    assert shown.split() == TABLES[id].split()
+    assert table_words(slides[id]) == TABLES[id].split()
 
 
 @pytest.mark.parametrize("id", PHRASES)
 def test_numbers_in_prose(slides, id):
-    assert [phrase for phrase in PHRASES[id] if phrase not in words(slides[id])] == []
+    assert missing_phrases(slides[id], PHRASES[id]) == []
 
 
 def test_the_likelihood_and_the_cost(slides):

@@ -6,9 +6,16 @@ import numpy as np
 import pytest
 from sklearn.metrics import log_loss, mean_squared_error
 
-from tests.support.course import rows, words
+from tests.support.course import words
 from tests.support.driving import open_slide, read_outs, slide_to
-from tests.support.shipped_course import NAME, STUDENTS, by_id, reference
+from tests.support.shipped_course import (
+    NAME,
+    STUDENTS,
+    by_id,
+    missing_phrases,
+    reference,
+    table_words,
+)
 
 TABLES = {
     "comparison": """line 23 −0.23 1.18 6.67 2 | line 28 0.31 1.39 8.66 4
@@ -58,13 +65,12 @@ def slides(shipped):
 
 @pytest.mark.parametrize("id", TABLES)
 def test_tables(slides, id):
-    shown = " | ".join(" ".join(row) for row in rows(slides[id].table)[1:])
-    assert shown.split() == TABLES[id].split()
+    assert table_words(slides[id]) == TABLES[id].split()
 
 
 @pytest.mark.parametrize("id", PHRASES)
 def test_numbers_in_prose(slides, id):
-    assert [phrase for phrase in PHRASES[id] if phrase not in words(slides[id])] == []
+    assert missing_phrases(slides[id], PHRASES[id]) == []
 
 
 def test_no_result_is_typed_into_the_lesson(shipped):

@@ -5,7 +5,7 @@ import csv
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from tests.support.course import REPOSITORY
+from tests.support.course import REPOSITORY, rows, words
 
 
 def data(name, features, label, **only):
@@ -26,6 +26,16 @@ PATIENTS = data("tumours", ["radius", "concavity"], "malignant")
 
 
 NAME = "logistic-regression"
+
+
+def table_words(slide):
+    """The body of its table, word by word, with a bar between rows."""
+    return " | ".join(" ".join(row) for row in rows(slide.table)[1:]).split()
+
+
+def missing_phrases(slide, phrases):
+    shown = words(slide)
+    return [phrase for phrase in phrases if phrase not in shown]
 
 
 def by_id(course, name=NAME):
